@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
-from itertools import zip_longest
 from pathlib import Path
 from typing import TextIO, cast
 
@@ -29,6 +28,7 @@ _CONTAINERS = {".7z", ".doc", ".docx", ".ods", ".pdf", ".tar", ".tgz", ".xls", "
 # What people mean by these names: Windows puts a BOM before UTF-8, and ① and ㈱ into Shift_JIS.
 _SUPERSETS = {"utf-8": "utf-8-sig", "shift_jis": "cp932"}
 _ASCII_AS_UTF16 = re.compile(rb"(?:[^\0]\0){8}|(?:\0[^\0]){8}")
+_LONGEST_COMPARED = 1 << 16
 
 
 def name_of(path: StrPath) -> str:
@@ -145,8 +145,10 @@ def _place_of(error: UnicodeError, path: StrPath, codec: str) -> str:
             _decoded(path, codec, "replace") as marked,
             _decoded(path, codec, "ignore") as unmarked,
         ):
-            for number, (one, other) in enumerate(zip_longest(marked, unmarked), 1):
-                if one != other:
+            number = 1
+            while start := marked.readline(_LONGEST_COMPARED):
+                if start != unmarked.readline(_LONGEST_COMPARED):
                     return f", line {number}"
+                number += start.endswith("\n")
     before = error.object[: error.start].decode(error.encoding, "ignore")[-20:]
     return f", byte 0x{error.object[error.start]:02x}" + (f" after {before!r}" if before else "")

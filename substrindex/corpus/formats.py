@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from substrindex.corpus.aozora import read_aozora
-from substrindex.corpus.documents import Document
+from substrindex.corpus.documents import Document, whole_documents
 from substrindex.corpus.fields import Fields
 from substrindex.corpus.files import suffix_of
 from substrindex.corpus.json_records import ARRAY_OF_OBJECTS, read_json, read_json_lines
@@ -19,12 +19,16 @@ from substrindex.corpus.wikiextractor import read_wikiextractor
 
 
 class TextFormat(NamedTuple):
-    read: Callable[[Source], Iterator[Document]]
+    stretches: Callable[[Source], Iterator[Document]]
+    """The reader. It may give a long document in stretches, all but the last of them `Unfinished`."""
     suffixes: tuple[str, ...] = ()
     first_line: str | None = None
     """A pattern for the start of a first line that only this format has."""
     spaced: bool = False
     """Whether the reader puts spaces between words."""
+
+    def read(self, source: Source) -> Iterator[Document]:
+        return whole_documents(self.stretches(source))
 
 
 class BinaryFormat(NamedTuple):

@@ -6,7 +6,7 @@ from numbers import Number
 from pathlib import Path
 from typing import Any
 
-from substrindex.corpus.documents import Document
+from substrindex.corpus.documents import Document, Unfinished, whole_documents
 from substrindex.corpus.fields import Fields, RecordError, as_label, as_text, is_missing, no_such_field
 from substrindex.corpus.files import STDIN, StrPath, name_of, open_text
 from substrindex.corpus.folders import list_files
@@ -48,6 +48,9 @@ class Corpus:
         return [name for name in self._fields.seen if name not in self._fields.indexed]
 
     def __iter__(self) -> Iterator[Document]:
+        return whole_documents(self._stretches())
+
+    def _stretches(self) -> Iterator[Document]:
         for path in self.files:
             self._note_if_pipe(path)
             format_ = self._format or format_by_suffix(path)
@@ -58,7 +61,7 @@ class Corpus:
                 source = Source(path, stream, self._fields, self._documents)
                 format_ = format_ or format_by_first_line(source.first_line)
                 self.spaced |= format_.spaced
-                yield from format_.read(source)
+                yield from format_.stretches(source)
         self._check_text_fields()
 
     def _note_if_pipe(self, path: Path) -> None:
@@ -105,10 +108,22 @@ def read(
 
 def as_documents(texts: Iterable[Any] | os.PathLike[str]) -> Iterator[Document]:
     """Documents from a path, or from strings, Documents, records, lists of words, missing values and paths."""
+    return whole_documents(_stretches_of(texts))
+
+
+def as_stretches(texts: Iterable[Any] | os.PathLike[str]) -> Iterator[tuple[Document, bool]]:
+    """`as_documents` in bounded memory: stretches of text, and whether each closes its document.
+
+    A long document of a file comes about a million characters at a time, cut anywhere, even inside a word.
+    """
+    return ((stretch, not isinstance(stretch, Unfinished)) for stretch in _stretches_of(texts))
+
+
+def _stretches_of(texts: Iterable[Any] | os.PathLike[str]) -> Iterator[Document]:
     if isinstance(texts, os.PathLike):
-        return iter(read(texts))
+        texts = read(texts)
     if isinstance(texts, Corpus):
-        return iter(texts)
+        return texts._stretches()
     if remedy := _remedy_if_no_documents(texts):
         raise InputError(f"expected an iterable of documents, not {type(texts).__name__}; {remedy}")
     return _converted(texts)
@@ -144,7 +159,7 @@ def _converted(items: Iterable[Any]) -> Iterator[Document]:
             elif isinstance(item, Mapping):
                 yield fields.document(item)
             elif isinstance(item, os.PathLike):
-                yield from read(item)
+                yield from _stretches_of(item)
             elif isinstance(item, Number) and not is_missing(item):
                 raise RecordError(f"it is the number {item}; pass the texts, not their ids or labels")
             else:

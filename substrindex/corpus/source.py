@@ -37,6 +37,13 @@ class Source:
         peeked, self._peeked = self._peeked, ""
         return peeked + self._stream.read(size)
 
+    def chunks(self, size: int) -> Iterator[str]:
+        """The text, about `size` characters at a time however long its lines are, less the BOMs that `lines` drops."""
+        before = "\n"
+        while chunk := self.read(size):
+            yield (before + chunk).replace("\n" + BOM, "\n")[1:]
+            before = chunk[-1]
+
     def raw_lines(self) -> Iterator[str]:
         rest_of_line = "" if self._peeked.endswith("\n") else self._stream.readline()
         return chain(io.StringIO(self.read(0) + rest_of_line), self._stream)

@@ -13,7 +13,8 @@ from substrindex.corpus.tables import Row, split_rows
 from substrindex.errors import InputError, missing_extra
 
 _MOST_TITLE_ROWS = 10
-_PARQUET_BATCH_ROWS = 1024
+_PARQUET_BATCH_ROWS = 256
+_PARQUET_BUFFER = 1 << 20
 
 
 def read_table(source: Source, usual_separator: str) -> Iterator[Document]:
@@ -66,7 +67,9 @@ def read_parquet(path: Path, fields: Fields) -> Iterator[Document]:
     with open_binary(path) as stream:
         try:
             # The table of contents is at the end, which a pipe cannot go back from.
-            table = pyarrow.parquet.ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
+            seekable = stream if stream.seekable() else io.BytesIO(stream.read())
+            # By default pyarrow loads the chosen columns whole.
+            table = pyarrow.parquet.ParquetFile(seekable, pre_buffer=False, buffer_size=_PARQUET_BUFFER)
             texts, title, id_ = fields.layout(tuple(table.schema_arrow.names))
             columns = [name for name in dict.fromkeys([*texts, title, id_]) if name is not ABSENT]
             for batch in table.iter_batches(_PARQUET_BATCH_ROWS, columns=columns, use_threads=False):
