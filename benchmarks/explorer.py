@@ -10,46 +10,26 @@ page makes for a string: every view's neighbors, both sides' counts and a concor
 import argparse
 import random
 import shutil
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection, HTTPException
-from urllib.parse import urlencode, urlsplit
+from http.client import HTTPException
+from urllib.parse import urlencode
 
 import numpy as np
+from drawing import Drawn
 from playwright.sync_api import sync_playwright
+from serving import ask, connect, serving
 
 import substrindex
 
-COMMONEST = "の"
 STARTS, CLIENTS, LOOKUPS_EACH = 3, 20, 25
 
 
-@contextmanager
-def serving(path):
-    line = [sys.executable, "-m", "substrindex_cli", "serve", "-i", path, "--port", "0"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().strip() or sys.exit("the server did not start")
-        finally:
-            process.terminate()
-
-
 def draw_strings(path, size):
-    """Pieces of the corpus, which are frequent as often as they occur; terms; and the pieces reversed."""
-    chance = random.Random(0)
-    with substrindex.open(path) as index:
-        lines = [line.after for line in index.concordance(COMMONEST, size, width=30) if len(line.after) == 30]
-        terms = [term.string for term in index.terms(10 * size)]
-    pieces = [line[chance.randrange(20) :][: chance.randint(1, 10)] for line in lines]
-    return {
-        "pieces of 1 to 10 characters": pieces,
-        "terms": chance.sample(terms, min(size, len(terms))),
-        "reversed pieces, mostly unseen": [piece[::-1] for piece in pieces if len(piece) > 2],
-        COMMONEST: [COMMONEST] * 100,
-    }
+    drawn = Drawn(substrindex.open(path), 1_000_000)
+    kinds = {kind: drawn.strings[kind][:size] for kind in ("stored", "rare", "unseen")}
+    return kinds | {"terms": drawn.terms[:size], drawn.frequent[0]: drawn.frequent[:1] * 100}
 
 
 def time_starts(path, string):
@@ -71,17 +51,15 @@ def time_starts(path, string):
 def look_up(url, strings):
     """Each lookup's milliseconds, or NaN for an error."""
     times = []
-    with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
+    with connect(url) as connection:
         for string in strings:
             began = time.perf_counter()
             try:
-                connection.request("GET", f"/api/lookup?{urlencode({'q': string})}")
-                response = connection.getresponse()
-                succeeded = response.read() and response.status == 200
+                ask(connection, "lookup", {"q": string})
+                times.append(1000 * (time.perf_counter() - began))
             except (OSError, HTTPException):
                 connection.close()
-                succeeded = False
-            times.append(1000 * (time.perf_counter() - began) if succeeded else np.nan)
+                times.append(np.nan)
     return times
 
 
