@@ -1,5 +1,8 @@
 """The errors that substrindex raises on purpose. Each message is one line: the cause, then the remedy."""
 
+import shlex
+import sys
+
 
 class SubstrindexError(Exception):
     """The base of every error below."""
@@ -22,5 +25,13 @@ class LimitError(SubstrindexError):
 
 
 def missing_extra(feature: str, extra: str) -> SubstrindexError:
-    """The error for a feature whose optional packages are not installed."""
-    return SubstrindexError(f'{feature} needs the {extra} extra: run pip install ".[{extra}]" in the source folder')
+    """The error to raise from the ImportError of an optional package.
+
+    The command names this interpreter and the extra's own packages, so it needs no source folder or active environment.
+    """
+    from importlib.metadata import requires
+
+    declared = (requirement.partition(";") for requirement in requires("substrindex") or ())
+    packages = [package.strip() for package, _, condition in declared if f'extra == "{extra}"' in condition]
+    command = shlex.join([sys.executable, "-m", "pip", "install", *packages])
+    return SubstrindexError(f"{feature} needs the {extra} extra; run: {command}")

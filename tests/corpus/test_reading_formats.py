@@ -260,5 +260,5 @@ def test_parquet():
 
 def test_parquet_without_its_extra_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(SubstrindexError, match="parquet extra"):
+    with pytest.raises(SubstrindexError, match=r"parquet extra; run: .*python.* -m pip install 'pyarrow>=\d+'$"):
         texts_of("a.parquet", "")
