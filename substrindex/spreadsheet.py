@@ -16,7 +16,7 @@ def guard(cell: object) -> object:
 
 
 def unguard(cell: str) -> str:
-    return cell[1:] if cell and guard(cell[1:]) == cell else cell
+    return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
 
 
 def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

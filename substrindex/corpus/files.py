@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
+from itertools import repeat
 from pathlib import Path
 from typing import TextIO, cast
 
@@ -99,8 +100,7 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int
 
 def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Lines without their ends, and without the BOMs that joining files with `cat` leaves at their starts."""
-    for number, line in enumerate(lines, 1):
-        yield number, line.removesuffix("\n").removeprefix(BOM)
+    return enumerate(map(str.removeprefix, map(str.removesuffix, lines, repeat("\n")), repeat(BOM)), 1)
 
 
 def _codec(path: StrPath, encoding: str) -> str:

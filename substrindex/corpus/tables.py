@@ -45,9 +45,7 @@ def split_rows(
         first = next((_QUOTED.sub("", line) for _, line in sample if separator in line), "")
         typed_with_spaces = 0 < first.count(separator) == first.count(separator + " ")
         rows = _quoted_rows(path, lines, separator, typed_with_spaces)
-    for row in rows:
-        if any(map(str.strip, row[1])):
-            yield row
+    return (row for row in rows if (row[1] and row[1][0].strip()) or any(map(str.strip, row[1])))
 
 
 def _separator(sample: list[str], headings: Collection[str], usual: str) -> str:
@@ -95,25 +93,33 @@ def _tabbed_rows(path: StrPath, lines: Iterator[Line]) -> Iterator[Row]:
     """Spreadsheets quote the cells of a TSV, and most programs do not: to them a quote is text."""
     ahead: deque[Line] = deque()
     width = 0
-    while numbered_line := (ahead.popleft() if ahead else next(lines, None)):
-        number, line = numbered_line
-        cells = line.split("\t")
-        if line.startswith('"') or '\t"' in line:
-            spanned: list[Line] = []
-            try:
-                quoted = _parse_row(_recorded(numbered_line, ahead, lines, spanned), "\t")
-            except csv.Error:
-                quoted = []
-            if quoted and _is_one_row(quoted, spanned, width):
-                if len(spanned) > 1 and len(quoted) == 1:
-                    problem = f"the quote may be text, or open a cell that ends on line {spanned[-1][0]}"
-                    raise error_at(path, number, f"{problem}; save the table as a .csv file")
-                cells = quoted
-            else:
-                ahead.extendleft(reversed(spanned[1:]))
-        if line:
-            width = len(cells)
-        yield number, cells
+    for number, line in lines:
+        while True:
+            cells = line.split("\t")
+            if '"' in line and (line.startswith('"') or '\t"' in line):
+                cells = _unquoted_row(path, (number, line), ahead, lines, width) or cells
+            if line:
+                width = len(cells)
+            yield number, cells
+            if not ahead:
+                break
+            number, line = ahead.popleft()
+
+
+def _unquoted_row(path: StrPath, first: Line, ahead: deque[Line], lines: Iterator[Line], width: int) -> list[str]:
+    """No cells if the line's quotes are text. The lines read in vain are then put back `ahead`."""
+    spanned: list[Line] = []
+    try:
+        cells = _parse_row(_recorded(first, ahead, lines, spanned), "\t")
+    except csv.Error:
+        cells = []
+    if not (cells and _is_one_row(cells, spanned, width)):
+        ahead.extendleft(reversed(spanned[1:]))
+        return []
+    if len(spanned) > 1 and len(cells) == 1:
+        problem = f"the quote may be text, or open a cell that ends on line {spanned[-1][0]}"
+        raise error_at(path, first[0], f"{problem}; save the table as a .csv file")
+    return cells
 
 
 def _recorded(first: Line, ahead: deque[Line], lines: Iterator[Line], record: list[Line]) -> Iterator[Line]:

@@ -24,8 +24,8 @@ from substrindex.verbs.options import Options, check_at_least, choose_options
 from substrindex.verbs.records import Summary, Triple
 from substrindex.verbs.similarity import NEIGHBORS, nearest_by_cosine, profiles_of
 from substrindex.verbs.spellings import find_spellings
-from substrindex.verbs.table import read_table
-from substrindex.verbs.tally import Tally, tally
+from substrindex.verbs.table import read_batches
+from substrindex.verbs.tally import Tally, as_batches, tally
 from substrindex.verbs.words import DEFAULT_PATH
 from substrindex.workers import Progress, Workers, silent, start_workers
 
@@ -104,10 +104,10 @@ def _compared(counts: Matrix, options: Options) -> Matrix:
 
 def _read(source: StrPath | Iterable[Any], encoding: str | None, options: Options) -> Tally:
     if isinstance(source, str | os.PathLike):
-        name, triples = name_of(source), read_table(source, encoding=encoding)
+        name, batches = name_of(source), read_batches(source, encoding)
     else:
-        name, triples = "the table", iter(source)
-    tallied = tally(triples, options.min_count)
+        name, batches = "the table", as_batches(source)
+    tallied = tally(batches, options.min_count)
     if np.count_nonzero(tallied.counts.row_links() >= options.min_nouns) < 2:
         raise InputError(
             f"{name}: fewer than two verbs have {options.min_nouns} nouns seen {options.min_count} or more times;"

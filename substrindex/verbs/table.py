@@ -1,7 +1,7 @@
 """Reads tables of verb, case, noun and count, as programs write them and as spreadsheets save them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from typing import NamedTuple
 from substrindex.corpus.files import StrPath, error_at, name_of, read_lines
 from substrindex.corpus.tables import Row, split_rows
 from substrindex.errors import InputError
-from substrindex.spreadsheet import guard
+from substrindex.spreadsheet import unguard
 from substrindex.verbs.records import Triple
+from substrindex.verbs.tally import BATCH_ROWS, MOST_DIGITS, Batch
 from substrindex.verbs.words import normalized
 
 HEADER = ("verb", "case", "noun", "count", "example", "example2")
@@ -27,7 +28,6 @@ _PARTICLE = re.compile("[ぁ-ゖァ-ヶ]{1,5}格?")
 _GROUPED_COUNT = re.compile(r"[1-9]\d{0,2}([, '])\d{3}(?:\1\d{3})*(?:\.0+)?|[1-9]\d{0,2}(?:\.\d{3}){2,}")
 _PLAIN_COUNT = re.compile(r"\+?(\d+)(?:[.,](?!000$)0+)?")
 _EXPONENT_COUNT = re.compile(r"\d(?:\.\d+)?[eE]\+?\d\d?")  # As R writes 100000.
-_MOST_DIGITS = 12
 
 
 class _Columns(NamedTuple):
@@ -56,30 +56,64 @@ def find_header(path: StrPath, encoding: str | None) -> tuple[Row | None, Iterat
 
 def cell_text(cell: str) -> str:
     """Without padding, or the apostrophe that `extract` puts before what a spreadsheet would rewrite."""
-    cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
+    return unguard(cell.strip())
 
 
 def read_table(path: StrPath, *, encoding: str | None = None) -> Iterator[Triple]:
     """The rows of a table: verb, case, noun, count, or verb, noun-case, count. Header and counts are optional."""
+    for batch in read_batches(path, encoding):
+        yield from map(Triple, *batch)
+
+
+def read_batches(path: StrPath, encoding: str | None) -> Iterator[Batch]:
     header, rows = find_header(path, encoding)
     first = next(rows, None)
     if first is None:
         raise InputError(f"{name_of(path)}: no rows; give a table of verb, case, noun and count")
-    columns = _named_columns(path, *header) if header else _usual_columns(path, *first)
-    text, count_of = cache(cell_text), cache(_count)
-    for number, cells in chain([first], rows):
+    parser = _RowParser(_named_columns(path, *header) if header else _usual_columns(path, *first))
+    rows = chain([first], rows)
+    while some := list(islice(rows, BATCH_ROWS)):
         try:
-            if len(cells) != columns.width:
-                cells = _fitted(cells, columns.width)
-            verb, noun = text(cells[columns.verb]), text(cells[columns.noun])
-            noun, case = _split_case(noun) if columns.case is None else (noun, text(cells[columns.case]))
-            if not (verb and noun and case):
-                raise ValueError("a verb, noun or case is missing; fill it in, or remove the row")
-            count = 1 if columns.frequency is None else count_of(cells[columns.frequency])
-        except ValueError as error:
-            raise error_at(path, number, str(error)) from None
-        yield Triple(verb, case, noun, count, _examples(cells, columns.examples) if columns.examples else ())
+            yield parser.batch([cells for _, cells in some])
+        except ValueError:
+            for number, cells in some:  # Again one by one, to name the line.
+                try:
+                    yield parser.batch([cells])
+                except ValueError as error:
+                    raise error_at(path, number, str(error)) from None
+
+
+class _RowParser:
+    """Works a column at a time, which keeps Python's loop out of the rows."""
+
+    def __init__(self, columns: _Columns) -> None:
+        self._columns = columns
+        self._count, self._split_case = cache(_count), cache(_split_case)
+
+    def batch(self, rows: list[list[str]]) -> Batch:
+        width, verb, noun, case, frequency, examples = self._columns
+        if set(map(len, rows)) != {width}:
+            rows = [_fitted(row, width) for row in rows]
+        cells = list(zip(*rows, strict=True))
+        if case is None:
+            nouns, cases = zip(*map(self._split_case, cells[noun]), strict=True)
+        else:
+            nouns, cases = cells[noun], cells[case]
+        return Batch(
+            _words(cells[verb]),
+            _words(cases),
+            _words(nouns),
+            [1] * len(rows) if frequency is None else list(map(self._count, cells[frequency])),
+            [_examples(row, examples) for row in rows] if examples else [()] * len(rows),
+        )
+
+
+def _words(cells: Iterable[str]) -> list[str]:
+    """`cell_text` of each, with no call in Python for a column that has no apostrophe."""
+    words = list(map(str.strip, cells))
+    if not all(words):
+        raise ValueError("a verb, noun or case is missing; fill it in, or remove the row")
+    return list(map(unguard, words)) if "'" in "".join(words) else words
 
 
 def _examples(cells: list[str], places: tuple[int, ...]) -> tuple[str, ...]:
@@ -134,6 +168,6 @@ def _count(cell: str) -> int:
         digits = re.sub(r"\D", "", text if text.count(".") > 1 else text.partition(".")[0])
     else:
         raise ValueError(f"the count {text[:30]!r} is not clearly a whole number of 0 or more; write it as in 1234")
-    if len(digits) > _MOST_DIGITS:
-        raise ValueError(f"the count has more than {_MOST_DIGITS} digits; correct it")
+    if len(digits) > MOST_DIGITS:
+        raise ValueError(f"the count has more than {MOST_DIGITS} digits; correct it")
     return int(digits)

@@ -2,13 +2,13 @@ import pytest
 
 from substrindex import verbs
 from substrindex.errors import InputError
-from substrindex.verbs.tally import tally
+from substrindex.verbs.tally import BATCH_ROWS, as_batches, tally
 
 EXPECTED = {("読む", "本-を"): 1234, ("読む", "NA-が"): 3, ("送る", "e-mail-を"): 2, ("足す", "1-を"): 1}
 
 
 def cells(path, **options):
-    tallied = tally(verbs.read_table(path, **options), 1)
+    tallied = tally(as_batches(verbs.read_table(path, **options)), 1)
     counts = tallied.counts
     found = zip(counts.cell_rows(), counts.columns, counts.values, strict=True)
     return {(tallied.verbs[verb], tallied.nouns[noun]): count for verb, noun, count in found}
@@ -65,6 +65,12 @@ def test_an_unclear_table_is_refused(written, text, message):
         cells(written(text))
 
 
+def test_the_first_bad_row_of_a_long_table_is_named(written):
+    good = "読む\tを\t本\t1\n" * (BATCH_ROWS + 5)
+    with pytest.raises(InputError, match=f"line {BATCH_ROWS + 6}: the count"):
+        cells(written(f"{good}書く\tを\t本\tmany\n書く\tを\t\t1\n{good}"))
+
+
 def test_another_encoding_is_read_only_when_named(written):
     path = written("読む\tを\t本\t3\n", encoding="cp932")
     assert cells(path, encoding="shift_jis") == {("読む", "本-を"): 3}
@@ -73,7 +79,19 @@ def test_another_encoding_is_read_only_when_named(written):
 
 
 @pytest.mark.parametrize(
-    "row", ["読む", ("読む", "を"), ("読む", "を", None), ("a", "b", "c", -1), ("a", "b", "c", 0.5)]
+    "row",
+    [
+        "読む",
+        ("読む", "を"),
+        ("読む", "を", None),
+        ("a", "b", "c", -1),
+        ("a", "b", "c", 0.5),
+        ("a", "b", "c", 2**64),
+        verbs.Triple("a", "b", "c", 0.5),
+        verbs.Triple("", "b", "c"),
+        verbs.Triple("a", "b", "c", 1, "a sentence, not a tuple"),
+        ("a\ud800", "b", "c"),
+    ],
 )
 def test_a_bad_row_in_memory_is_refused(built, row):
     with pytest.raises(InputError, match="row 2"):
