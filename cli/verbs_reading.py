@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
 
 import typer
 
@@ -144,14 +144,12 @@ def suggest(
 
     Example: substrindex verbs suggest --lexicon lexicon.tsv --csv > proposals.csv
     """
-    from typing import get_args
-
     from substrindex import verbs
-    from substrindex.verbs.options import check_choice
+    from substrindex.options import one_of
     from substrindex.verbs.records import SuggestionKind
 
     if kind is not None:
-        check_choice("kind", kind, get_args(SuggestionKind))
+        one_of(kind, "--kind", get_args(SuggestionKind))
     opened, classes = verbs.open(store), verbs.read_lexicon(lexicon, encoding=encoding)
     found = list(opened.suggest(classes, asked or None, level=level, per_verb=per_verb, min_score=min_score))
     as_table = not (as_json or as_csv)

@@ -39,12 +39,6 @@ def cell_information(grid: Array, verb_sums: Array, noun_sums: Array, total: flo
     return parts
 
 
-def gain(grid: Array, verb_sums: Array, noun_sums: Array, total: float, discount: float) -> float:
-    """What a block gains (equation 1). The sums are its verbs' and nouns' counts in the whole table."""
-    apart = cell_information(grid, verb_sums, noun_sums, total, discount).sum()
-    return float(information(grid.sum(), verb_sums.sum(), len(grid), noun_sums.sum(), total, discount) - apart)
-
-
 @kernel(allocates=True)
 def prune(grid: Array, verb_sums: Array, noun_sums: Array, total: float, discount: float) -> tuple[Array, Array, float]:
     """Drop the least useful member whose going raises the gain, again and again, down to two a side.

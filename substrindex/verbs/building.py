@@ -20,7 +20,7 @@ from substrindex.verbs.divergence import nearest_by_divergence, plsi_clusters
 from substrindex.verbs.growth import grow_clusters
 from substrindex.verbs.lexicon import LexiconSource, as_lexicon, members_of_classes, numbered
 from substrindex.verbs.matrix import Matrix, weighted
-from substrindex.verbs.options import Options, check_at_least, choose_options
+from substrindex.verbs.options import Options, choose_options, positive_or_none
 from substrindex.verbs.records import Summary, Triple
 from substrindex.verbs.similarity import NEIGHBORS, nearest_by_cosine, profiles_of
 from substrindex.verbs.spellings import find_spellings
@@ -54,7 +54,7 @@ def build(
     chosen: any field of `Options`.
     """
     options = choose_options(paper, **chosen)
-    check_at_least("threads", threads, 1)
+    threads = positive_or_none(threads, "--threads")
     source = sample_path() if table is None else table
     inputs = [each for each in (source, lexicon) if isinstance(each, str | os.PathLike)]
     with writing(path, "verbs", inputs=inputs, progress=progress) as writer:

@@ -11,9 +11,9 @@ from substrindex.corpus.formats import FORMATS
 from substrindex.corpus.reading import read
 from substrindex.corpus.tables import Line
 from substrindex.errors import InputError, OptionError
+from substrindex.options import one_of
 from substrindex.verbs.chunked import CABOCHA_PHRASE, KNP_PHRASE, read_cabocha, read_knp
 from substrindex.verbs.dependencies import parse_with_ginza, read_conllu
-from substrindex.verbs.options import check_choice
 from substrindex.verbs.phrases import Sentence, text_of, triples_of
 from substrindex.verbs.records import Triple
 from substrindex.verbs.words import with_example
@@ -45,7 +45,7 @@ def extract(
     if not paths:
         raise OptionError("no input; name one or more files of parsed sentences or raw text")
     if input_format is not None:
-        check_choice("input_format", input_format, tuple({**_PARSED, **FORMATS}))
+        one_of(input_format, "--input-format", tuple({**_PARSED, **FORMATS}))
     progress("Reading", 0, 0)
     found: dict[tuple[str, str, str], tuple[int, tuple[str, ...]]] = {}
     for sentence in _sentences(list_files(paths), input_format, encoding, text_field, progress):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from substrindex.corpus.files import StrPath, error_at, name_of
 from substrindex.errors import InputError
-from substrindex.verbs.options import check_at_least
+from substrindex.verbs.options import positive_or_none
 from substrindex.verbs.table import VERB_HEADINGS, cell_text, find_header
 from substrindex.verbs.words import normalized
 
@@ -46,7 +46,7 @@ def read_lexicon(path: StrPath, *, encoding: str | None = None) -> Lexicon:
 
 def as_lexicon(source: LexiconSource, level: int | None = None) -> Lexicon:
     """From a file, or a mapping of verbs to their class paths. `level` cuts each path to so many steps."""
-    check_at_least("level", level, 1)
+    level = positive_or_none(level, "--level")
     lexicon: Lexicon = {}
     for verb, paths in (read_lexicon(source) if isinstance(source, str | os.PathLike) else source).items():
         for path in [paths] if isinstance(paths, str) else paths:

@@ -8,6 +8,7 @@ import numpy as np
 
 from substrindex.corpus.files import StrPath
 from substrindex.errors import OptionError
+from substrindex.options import one_of, whole_number
 from substrindex.verbs.answers import answer
 from substrindex.verbs.blocks import Block, ranked
 from substrindex.verbs.contents import Contents, find
@@ -15,7 +16,7 @@ from substrindex.verbs.divergence import closeness
 from substrindex.verbs.evaluation import evaluate_groups
 from substrindex.verbs.lexicon import LexiconSource, as_lexicon, numbered
 from substrindex.verbs.matrix import shared_nouns
-from substrindex.verbs.options import Method, Options, check_at_least, check_choice
+from substrindex.verbs.options import Method, Options, not_negative, positive_or_none
 from substrindex.verbs.records import Answer, Cluster, Evaluation, Grid, Suggestion
 from substrindex.verbs.similarity import NEIGHBORS
 from substrindex.verbs.suggestions import MIN_SCORE, Suggester
@@ -45,8 +46,7 @@ class VerbStore:
 
     def query(self, string: str, *, k: int = 10) -> Answer:
         """The clusters of a verb (進行する) or a noun with its case (計画が), with k neighbors and partners."""
-        check_at_least("neighbors", k, 1)
-        return answer(self._contents, string, k)
+        return answer(self._contents, string, whole_number(k, "--neighbors", 1))
 
     def export(self, method: Method = "cocluster", *, size: int | None = None) -> Iterator[Cluster]:
         """The clusters, best first. For "plsi", `size` gives instead each verb with its nearest, so many in all."""
@@ -57,13 +57,11 @@ class VerbStore:
         self, method: Method = "cocluster", *, size: int | None = None, first: int | None = None
     ) -> list[Cluster]:
         """What `export` gives, or its `first` so many, as a list."""
-        check_at_least("first", first, 1)
-        return list(islice(self.export(method, size=size), first))
+        return list(islice(self.export(method, size=size), positive_or_none(first, "--first")))
 
     def grid(self, cluster: Cluster, *, nouns: int = 12) -> Grid:
         """How often each of a cluster's verbs was seen with each of its first so many nouns."""
-        check_at_least("nouns", nouns, 1)
-        contents, labels = self._contents, cluster.nouns[:nouns]
+        contents, labels = self._contents, cluster.nouns[: whole_number(nouns, "nouns", 1)]
         rows = [row for verb in cluster.verbs if (row := find(contents.verbs, verb)) is not None]
         columns = [column for noun in labels if (column := find(contents.nouns, noun)) is not None]
         if (len(rows), len(columns)) != (len(cluster.verbs), len(labels)):
@@ -80,10 +78,9 @@ class VerbStore:
         first: int | None = None,
     ) -> Evaluation:
         """Score the clusters, or the `first` so many, against the lexicon's classes down to a `level`."""
-        check_at_least("first", first, 1)
         classes, verbs = as_lexicon(lexicon, level), self._contents.verbs.tolist()
         numbered(classes, verbs)  # Refuses a lexicon that shares no verb with the table.
-        blocks = islice(self._blocks(method, size), first)
+        blocks = islice(self._blocks(method, size), positive_or_none(first, "--first"))
         return evaluate_groups(([verbs[verb] for verb in block.verbs] for block in blocks), classes)
 
     def suggest(
@@ -99,21 +96,19 @@ class VerbStore:
 
         Then come the likely spellings of known verbs, and last the verbs with too little evidence.
         """
-        check_at_least("per_verb", per_verb, 1)
-        check_at_least("min_score", min_score, 0)
-        least = MIN_SCORE if min_score is None else min_score
+        per_verb = whole_number(per_verb, "--per-verb", 1)
+        least = MIN_SCORE if min_score is None else not_negative(min_score, "--min-score")
         asked = [verbs] if isinstance(verbs, str) else verbs
         return Suggester(self._contents, as_lexicon(lexicon, level)).suggest(asked, per_verb, least)
 
     def _blocks(self, method: Method, size: int | None) -> Iterable[Block]:
-        check_choice("method", method, get_args(Method))
+        one_of(method, "--method", get_args(Method))
         contents = self._contents
         if size is None:
             return map(contents.blocks[method].__getitem__, range(len(contents.blocks[method])))
         if method != "plsi":
             raise OptionError("--size is for PLSI's sets of nearest verbs; add --method plsi, or drop it")
-        if not 2 <= size <= NEIGHBORS + 1:
-            raise OptionError(f"--size is {size}; choose from 2 to {NEIGHBORS + 1}")
+        size = whole_number(size, "--size", 2, NEIGHBORS + 1)
         nearest, divergences = contents.nearest[:, : size - 1], contents.divergences[:, : size - 1]
         full = np.flatnonzero(nearest[:, -1] >= 0).tolist()
         return ranked(Block([verb, *nearest[verb].tolist()], [], closeness(divergences[verb])) for verb in full)

@@ -1,9 +1,11 @@
 """The settings of a verb build."""
 
 from dataclasses import dataclass, fields, replace
+from numbers import Real
 from typing import Any, Literal, get_args
 
 from substrindex.errors import OptionError
+from substrindex.options import flag, one_of, whole_number
 
 Weighting = Literal["counts", "log", "binary"]
 Candidates = Literal["neighbors", "links"]
@@ -37,33 +39,30 @@ class Options:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice("candidates", self.candidates, get_args(Candidates))
-        for name in ("weighting", "plsi_weighting"):
-            check_choice(name, getattr(self, name), get_args(Weighting))
+        for name, kind in (("candidates", Candidates), ("weighting", Weighting), ("plsi_weighting", Weighting)):
+            one_of(getattr(self, name), flag(name), get_args(kind))
         for name, least in _LEAST.items():
-            check_at_least(name, getattr(self, name), least)
+            object.__setattr__(self, name, whole_number(getattr(self, name), flag(name), least))
+        for name in ("min_score", "discount", "beta"):
+            object.__setattr__(self, name, not_negative(getattr(self, name), flag(name)))
         if not 0 < self.discount < 1:
             raise OptionError(f"--discount is {self.discount}; choose a value above 0 and below 1")
         if not 0 < self.beta <= 1:
             raise OptionError(f"--beta is {self.beta}; choose a value above 0, up to 1")
 
 
-def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise OptionError(f"{_flag(name)} is {value!r}; choose one of {', '.join(choices)}")
+def not_negative(value: object, name: str) -> float:
+    if not isinstance(value, Real) or not float(value) >= 0:
+        raise OptionError(f"{name} is {value!r}; give a number of 0 or more")
+    return float(value)
 
 
-def check_at_least(name: str, value: float | None, least: int) -> None:
-    if value is not None and not value >= least:
-        raise OptionError(f"{_flag(name)} is {value}; choose {least} or more")
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def positive_or_none(value: object, name: str) -> int | None:
+    return None if value is None else whole_number(value, name, 1)
 
 
 _LEAST = {
-    **dict.fromkeys(("max_verb_links", "max_noun_links", "min_score", "seed"), 0),
+    **dict.fromkeys(("max_verb_links", "max_noun_links", "seed"), 0),
     **dict.fromkeys(("min_count", "min_nouns", "classes", "rounds", "runs"), 1),
     "max_members": 2,
 }
@@ -74,6 +73,6 @@ PAPER = Options(candidates="links", weighting="binary", min_count=2, min_nouns=1
 def choose_options(paper: bool = False, **chosen: Any) -> Options:
     """The default or the published settings, changed by each keyword that is not None."""
     names = [field.name for field in fields(Options)]
-    for name in chosen.keys() - names:
-        raise OptionError(f"{name} is no option of a verb build; choose among {', '.join(names)}")
+    if unknown := chosen.keys() - names:
+        raise OptionError(f"{min(unknown)} is no option of a verb build; choose among {', '.join(names)}")
     return replace(PAPER if paper else Options(), **{name: each for name, each in chosen.items() if each is not None})

@@ -5,12 +5,18 @@ import pytest
 
 from substrindex import verbs
 from substrindex.kernels import compiled
-from substrindex.verbs.aizawa import gain, prune
+from substrindex.verbs.aizawa import cell_information, information, prune
 from substrindex.verbs.blocks import Block
 from substrindex.verbs.growth import merge_near_duplicates
 from substrindex.verbs.matrix import Matrix, unit_length, weighted
 from substrindex.verbs.similarity import nearest_by_cosine
 from substrindex.workers import start_workers
+
+
+def gain(grid, verb_sums, noun_sums, total, discount):
+    """What a block gains (equation 1). The sums are its verbs' and nouns' counts in the whole table."""
+    apart = cell_information(grid, verb_sums, noun_sums, total, discount).sum()
+    return float(information(grid.sum(), verb_sums.sum(), len(grid), noun_sums.sum(), total, discount) - apart)
 
 
 def sparse(dense):

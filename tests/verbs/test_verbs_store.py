@@ -124,11 +124,27 @@ def test_a_damaged_store_is_refused(sample_store, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "option", [{"beta": 0}, {"discount": 1}, {"runs": 0}, {"weighting": "x"}, {"threads": 0}, {"typo": 1}]
+    "option",
+    [
+        {"beta": 0},
+        {"discount": 1},
+        {"runs": 0},
+        {"weighting": "x"},
+        {"threads": 0},
+        {"typo": 1},
+        {"runs": 1.5},
+        {"classes": "3"},
+        {"beta": "x"},
+    ],
 )
 def test_a_bad_option_is_refused(built, option):
     with pytest.raises(OptionError, match=next(iter(option))):
         built(None, **option)
+
+
+def test_options_may_be_numpys_numbers(built):
+    options = built(None, runs=np.int64(1), beta=np.float32(0.5)).options
+    assert (options.runs, options.beta) == (1, 0.5)
 
 
 @pytest.mark.parametrize("rows", [[], [("読む", "を", "本")], [("読む", "を", "本", 0)]])
