@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from pathlib import Path
 
 
 class SubstrindexError(Exception):
@@ -33,5 +34,7 @@ def missing_extra(feature: str, extra: str) -> SubstrindexError:
 
     declared = (requirement.partition(";") for requirement in requires("substrindex") or ())
     packages = [package.strip() for package, _, condition in declared if f'extra == "{extra}"' in condition]
-    command = shlex.join([sys.executable, "-m", "pip", "install", *packages])
+    # An editable install knows only the extras that its checkout had when it was installed.
+    checkout = ["--editable", f"{Path(__file__).parent.parent}[{extra}]"]
+    command = shlex.join([sys.executable, "-m", "pip", "install", *(packages or checkout)])
     return SubstrindexError(f"{feature} needs the {extra} extra; run: {command}")
