@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from .passages import Passage
 
-_CHARACTERS_AT_ONCE = 1 << 16
+_CHARACTERS_AT_ONCE = 1 << 20
 
 
 def annotate(
@@ -49,7 +49,7 @@ def annotate(
     if text is not None and files:
         raise OptionError("--text and files exclude each other; give one or the other")
     opened = open_index(index)
-    opened.cluster_paths(view=view, clusters=clusters)  # A bad option is refused before any input is awaited.
+    opened.stored_view(view).checked_cut(clusters)  # A bad option is refused before any input is awaited.
     if text is None:
         passages = read_passages(files or [Path("-")], input_format, encoding, text_field or (), documents)
     else:
@@ -67,9 +67,8 @@ def annotate(
 def _records(
     index: "Index", batch: "list[Passage]", view: str | None, clusters: int | None, with_features: bool
 ) -> Iterator[dict[str, Any]]:
-    from substrindex.query.many_texts import annotate_many
-
-    for passage, found in zip(batch, annotate_many(index, [each.text for each in batch], view, clusters), strict=True):
+    annotated = index.annotate_many([passage.text for passage in batch], view=view, clusters=clusters)
+    for passage, found in zip(batch, annotated, strict=True):
         phrases = [
             {"start": start, "end": end, "string": string, "cluster": cluster} for start, end, string, cluster in found
         ]
@@ -79,11 +78,9 @@ def _records(
 
 def _print_phrases(index: "Index", batch: "list[Passage]", view: str | None, clusters: int | None) -> None:
     """A line of output for each line of text. A document stands between its heading and a blank line."""
-    from substrindex.query.many_texts import annotate_many
-
     gap = " " if _is_spaced(index) else "  "  # A character index's phrases may hold spaces.
     texts = [passage.text.split("\n") for passage in batch]
-    annotated = iter(annotate_many(index, [line for lines in texts for line in lines], view, clusters))
+    annotated = index.annotate_many([line for lines in texts for line in lines], view=view, clusters=clusters)
     for (place, *_), lines in zip(batch, texts, strict=True):
         if "document" in place:
             say(f"# {place['title'] or place['id'] or place['document']}")
@@ -109,4 +106,4 @@ def _features(index: "Index", text: str, view: str | None, clusters: int | None)
 
 
 def _is_spaced(index: "Index") -> bool:
-    return index.stored_view().text.alphabet.unit == "word"
+    return index.stored_view().text.is_spaced

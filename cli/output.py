@@ -4,9 +4,11 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any
 
 import typer
+from rich.cells import cell_len
 
 from substrindex.errors import OptionError
 
@@ -18,10 +20,13 @@ _ACTIVE = "\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 _ACTIVE_IN_TEXT = re.compile(f"[\x00-\x1f{_ACTIVE}]")
 _ACTIVE_IN_JSON = re.compile(f"[{_ACTIVE}]")
 _encode_json = json.JSONEncoder(ensure_ascii=False).encode
+_character_width = cache(cell_len)
 
 
 def printable(text: str) -> str:
     """The text, with characters that a terminal would act on spelled as escapes."""
+    if text.isprintable():
+        return text
     return _ACTIVE_IN_TEXT.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
@@ -40,32 +45,34 @@ def write_utf8() -> None:
 
 def print_json(records: Iterable[Mapping[str, Any]]) -> None:
     write_utf8()
-    for record in records:
-        print(_ACTIVE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", _encode_json(record)))
+    for line in map(_encode_json, records):
+        print(line if line.isprintable() else _ACTIVE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, right: Sequence[str] = ()) -> None:
     """Columns aligned by their width on screen, with numbers and the `right` columns flush right.
 
-    rich measures the cells. Its Table takes a millisecond a row, too slow for ten thousand terms.
+    rich's Table takes a millisecond a row, too slow for ten thousand terms.
     """
-    from rich.cells import cell_len
+    listed = list(rows)
+    columns = (_aligned(name, [row[i] for row in listed], name in right) for i, name in enumerate(header))
+    heading, *lines = ("  ".join(cells).rstrip(" ") for cells in zip(*columns, strict=True))
+    print("\n".join([bold(heading), *lines]))
 
-    rows = list(rows)
-    flush_right = [
-        name in right or any(isinstance(row[i], int | float) for row in rows) for i, name in enumerate(header)
-    ]
-    lines = [[_cell(value) for value in row] for row in [header, *rows]]
-    sizes = [[cell_len(cell) for cell in line] for line in lines]
-    widths = [max(column) for column in zip(*sizes, strict=True)]
-    for line, line_sizes in zip(lines, sizes, strict=True):
-        columns = zip(line, line_sizes, widths, flush_right, strict=True)
-        padded = (
-            " " * (width - size) + cell if flush else cell + " " * (width - size)
-            for cell, size, width, flush in columns
-        )
-        text = "  ".join(padded).rstrip(" ")
-        print(bold(text) if line is lines[0] else text)
+
+def _aligned(name: str, values: list[object], flush_right: bool) -> list[str]:
+    cells = [name, *map(_cell, values)]
+    sizes = list(map(_width, cells))
+    pad = str.rjust if flush_right or any(isinstance(value, int | float) for value in values) else str.ljust
+    widest = max(sizes)
+    return [pad(cell, len(cell) + widest - size) for cell, size in zip(cells, sizes, strict=True)]
+
+
+def _width(cell: str) -> int:
+    if cell.isascii():
+        return len(cell)
+    # A joiner or an emoji selector changes the width of its neighbors.
+    return cell_len(cell) if "\u200d" in cell or "\ufe0f" in cell else sum(map(_character_width, cell))
 
 
 def print_records(

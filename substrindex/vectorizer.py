@@ -15,11 +15,11 @@ from substrindex.api import DEFAULT_PATH
 from substrindex.arrays import Array
 from substrindex.errors import OptionError, StoreError
 from substrindex.latent.hierarchy import coarsen
-from substrindex.options import whole_number
-from substrindex.query.batches import as_strings, checked_string
-from substrindex.query.class_features import GRANULARITIES, cuts_of
-from substrindex.query.index import Index, guarded
-from substrindex.query.many_texts import find_phrases
+from substrindex.query.batches import side_by_side
+from substrindex.query.checks import as_granularities, as_strings, guarded
+from substrindex.query.class_features import cuts_of
+from substrindex.query.index import GRANULARITIES, Index
+from substrindex.query.many_texts import blocks_of, find_phrases
 
 
 class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
@@ -46,10 +46,9 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     def fit(self, X: Iterable[str] | None = None, y: object = None) -> Self:
         """Settle the columns. They come from the index alone, so the texts are not read."""
         index = self._opened()
-        wanted = list(self.clusters) if isinstance(self.clusters, Iterable) else [self.clusters]
-        if not wanted:
+        sizes = as_granularities(self.clusters)
+        if not sizes:
             raise OptionError("clusters is empty; give one or more numbers of clusters, such as (32, 1000)")
-        sizes = [whole_number(size, "clusters", 1) for size in wanted]
         views = [self.view] if self.view else index.views
         self.cuts_ = {name: cuts_of(index.stored_view(name), sizes) for name in views}
         self.build_id_ = index.build_id
@@ -63,9 +62,7 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             raise StoreError(
                 f"{index.path}: it is not the build that this vectorizer was fitted on; restore that file, or fit again"
             )
-        return _count_classes(
-            index, self.cuts_, [checked_string(text, number) for number, text in enumerate(as_strings(X))]
-        )
+        return _count_classes(index, self.cuts_, as_strings(X))
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Names such as `blend/128/17`: the view, the granularity, and the class as `cluster_ids` gives it."""
@@ -104,11 +101,13 @@ def _count_classes(index: Index, cuts: dict[str, list[int]], texts: list[str]) -
         firsts = width + np.cumsum([0, *(size + 1 for size in sizes)])
         columns.append(np.column_stack([coarsen(view.splits, size) for size in sizes]) + firsts[:-1])
         width = int(firsts[-1])
-    blocks = [sparse.csr_matrix((0, width))]
-    for found in find_phrases(views, texts):
+
+    def count(block: list[str]) -> sparse.csr_matrix:
+        found = find_phrases(views, block)
         hits = np.hstack([table[clusters] for table, clusters in zip(columns, found.clusters, strict=True)])
-        shape = len(found.bounds) - 1, width
-        block = sparse.csr_matrix((np.ones(hits.size), hits.ravel(), found.bounds * hits.shape[1]), shape)
-        blocks.append(block.tocsc().tocsr())  # Two counting sorts are faster than sorting each row.
-        blocks[-1].sum_duplicates()
-    return sparse.vstack(blocks, "csr")
+        ones = sparse.csr_matrix((np.ones(hits.size), hits.ravel(), found.bounds * hits.shape[1]), (len(block), width))
+        counts = ones.tocsc().tocsr()  # Two counting sorts are faster than sorting each row.
+        counts.sum_duplicates()
+        return counts
+
+    return sparse.vstack([sparse.csr_matrix((0, width)), *side_by_side(count, blocks_of(texts))], "csr")

@@ -17,7 +17,6 @@ from sklearn.pipeline import make_pipeline
 import substrindex
 from substrindex import ClassVectorizer
 from substrindex.corpus.sample import sample_files
-from substrindex.query.many_texts import annotate_many
 
 PIECES = ["徳川", "家康", "は", "。", "\n", " ", "\u3099", "ｶ", "ﾞ", "㍿", "￣", "2", ".", "ー", "𓀀", "\0"]
 TEXTS = ["徳川家康は江戸に幕府を開いた。", "", "𓀀", "㍿の\n仏教と仏教"]
@@ -25,7 +24,7 @@ TEXTS = ["徳川家康は江戸に幕府を開いた。", "", "𓀀", "㍿の\n�
 
 @given(texts=st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), max_size=6))
 def test_one_pass_over_many_texts_answers_as_a_pass_over_each(sample_index, texts):
-    together = list(map(list, annotate_many(sample_index, texts, None, 7)))
+    together = list(sample_index.annotate_many(texts, clusters=7))
     assert together == [sample_index.annotate(text, clusters=7) for text in texts]
 
 

@@ -31,7 +31,7 @@ def write_brown(listing: Listing, out: BinaryIO) -> None:
 def write_srilm(listing: Listing, out: BinaryIO) -> None:
     weights = np.maximum(_counts(listing), _COUNT_OF_UNSEEN)
     shares = (weights / np.bincount(listing.classes, weights)[listing.classes]).tolist()
-    spaced = listing.index.stored_view().text.alphabet.unit == "word"
+    spaced = listing.index.stored_view().text.is_spaced
     expansions = list(map(_as_words, listing.strings)) if spaced else listing.escaped
     prefix, classes, everything = "CLASS-", listing.classes.tolist(), " ".join(expansions)
     while prefix in everything:

@@ -82,7 +82,7 @@ def listing_for(
     """What an export in this format holds."""
     format_ = format_named(to)
     words = None if vocabulary is None else as_vocabulary(vocabulary, encoding)
-    if format_.needs_counts and index.stored_view().text.alphabet.unit != "word" and not (words and words.counts):
+    if format_.needs_counts and not index.stored_view().text.is_spaced and not (words and words.counts):
         raise OptionError(
             f"{to} needs token counts, and the character index {index.path.name} counts substrings; "
             "give --vocabulary with WORD<TAB>COUNT lines, build with --unit word, or use --to mkcls"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,15 @@ from substrindex.arrays import Floats, Ints
 from substrindex.errors import OptionError
 from substrindex.exports.escaping import escape
 from substrindex.exports.vocabulary import Vocabulary
-from substrindex.latent.hierarchy import coarsen
 from substrindex.phrases.wholeness import WHOLE_TIER
 from substrindex.query.batches import over_blocks
-from substrindex.query.index import Index, guarded
+from substrindex.query.checks import finite, guarded
+from substrindex.query.index import Index
 from substrindex.query.records import ORIGINS, Record
 from substrindex.query.text import StoredText
-from substrindex.query.view import Batch
+from substrindex.query.view import STORED, Batch, StoredView
 from substrindex.suffixes.groups import NO_GROUP
-from substrindex.suffixes.tree import search_all
+from substrindex.suffixes.tree import GROUP, PARENT, ROOT, SYMBOL
 from substrindex.workers import slices
 
 MARKERS = ("<s>", "</s>", "<unk>")
@@ -46,6 +46,7 @@ class Listing:
     index: Index
     view: str
     strings: list[str]
+    groups: Ints
     classes: Ints
     origins: Ints
     occurrences: Ints
@@ -72,7 +73,7 @@ class Listing:
     def vectors(self) -> Iterator[tuple[list[str], Floats]]:
         """Escaped strings and their vectors, a block at a time."""
         for block in slices(len(self.strings), _VECTORS_AT_ONCE):
-            yield self.escaped[block], self.index.vectors(self.strings[block], view=self.view)
+            yield self.escaped[block], _vectors(self.index, self.view, self.strings[block], self.groups[block])
 
     def records(self, with_vectors: bool) -> Iterator[dict[str, Any]]:
         columns = self.columns()
@@ -87,50 +88,70 @@ class Listing:
         return Exported(len(self.strings), origins, self.view, len(np.unique(self.classes)), files)
 
 
+class _Entries(NamedTuple):
+    strings: list[str]
+    groups: Ints
+    clusters: Ints
+    origins: Ints
+    occurrences: Ints
+
+
 @guarded
 def make_listing(
     index: Index, view: str | None, clusters: int | None, vocabulary: Vocabulary | None, with_phrases: bool
 ) -> Listing:
     """The vocabulary in its own order, or else the index's strings from the most frequent down."""
     stored, paths = index.stored_view(view), index.cluster_paths(view=view, clusters=clusters)
-    strings = vocabulary.words if vocabulary else _own_strings(stored.text, with_phrases)
+    entries = _searched(stored, vocabulary.words) if vocabulary else _own_entries(stored, with_phrases)
+    strings, groups, fine, origins, occurrences = entries
     if not strings:
         raise OptionError(f"{index.path.name} stores no whole word or phrase; list the strings with --vocabulary")
-
-    def answer(batch: Batch) -> Ints:
-        found = stored.clusters_of(batch)
-        return np.column_stack([found, stored.origins_of(batch, found), batch.ranges.counts])
-
-    table = over_blocks(stored.text, strings, answer, np.zeros((0, 3), np.int64))
-    if not vocabulary:
-        order = np.argsort(-table[:, 2], kind="stable")
-        strings, table = [strings[row] for row in order.tolist()], table[order]
-    fine, origins, occurrences = table.T
-    classes = coarsen(stored.splits, len(paths))[fine]
+    classes = stored.coarsened(fine, len(paths))
     for number, marker in enumerate(MARKERS, len(paths) + 1):
         if marker in strings:
             classes[strings.index(marker)] = number
     if classes.max() >= len(paths):
         paths = _with_reserved_paths(paths)
-    counts = occurrences if stored.text.alphabet.unit == "word" else None
+    counts = occurrences if stored.text.is_spaced else None
     if vocabulary and vocabulary.counts:
         counts = np.array(vocabulary.counts)
-    return Listing(index, stored.name, strings, classes, origins, occurrences, counts, paths)
+    return Listing(index, stored.name, strings, groups, classes, origins, occurrences, counts, paths)
 
 
-def _own_strings(text: StoredText, with_phrases: bool) -> list[str]:
-    words = _stored_words(text) if text.alphabet.unit == "word" else []
-    if text.alphabet.unit == "word" and not with_phrases:
-        return words
-    return list(dict.fromkeys(words + text.spell(np.flatnonzero(text.phrases.tiers() == WHOLE_TIER))))
+def _searched(view: StoredView, strings: list[str]) -> _Entries:
+    def answer(batch: Batch) -> Ints:
+        clusters = view.clusters_of(batch)
+        return np.column_stack([batch.groups, clusters, view.origins_of(batch, clusters), batch.ranges.counts])
+
+    return _Entries(strings, *over_blocks(view.text, strings, answer, np.zeros((0, 4), np.int64)).T)
 
 
-def _stored_words(text: StoredText) -> list[str]:
-    """Found by symbol and not by group, because Hong and Kong have one group between them."""
-    starts = np.arange(1, len(text.alphabet))
-    groups = search_all(text.tree, np.arange(len(text.alphabet), dtype=np.int32), starts, starts + 1)[1]
-    words = (text.alphabet.spellings[symbol] for symbol in starts[groups != NO_GROUP].tolist())
-    return [word for word in words if word != "\n"]
+def _own_entries(view: StoredView, with_phrases: bool) -> _Entries:
+    """Their groups are known, so nothing is searched for and numba is not loaded."""
+    text = view.text
+    group_of = _stored_words(text) if text.is_spaced else {}
+    if with_phrases or not text.is_spaced:
+        whole = np.flatnonzero(text.phrases.tiers() == WHOLE_TIER)
+        group_of.update(zip(text.spell(whole), whole.tolist(), strict=True))
+    strings, groups = list(group_of), np.fromiter(group_of.values(), np.int64)
+    order = np.argsort(-text.groups.counts[groups], kind="stable")
+    strings, groups = [strings[row] for row in order.tolist()], groups[order]
+    return _Entries(strings, groups, view.labels[groups], np.full(len(groups), STORED), text.groups.counts[groups])
+
+
+def _stored_words(text: StoredText) -> dict[str, int]:
+    """Each word's group. They are found by symbol, because Hong and Kong have one group between them."""
+    slots = text.tree.slots
+    children = slots[(slots[:, PARENT] == ROOT) & (slots[:, SYMBOL] > 0) & (slots[:, GROUP] != NO_GROUP)]
+    spellings, pairs = text.alphabet.spellings, sorted(children[:, [SYMBOL, GROUP]].tolist())
+    return {spellings[symbol]: group for symbol, group in pairs if spellings[symbol] != "\n"}
+
+
+@guarded
+def _vectors(index: Index, view: str, strings: list[str], groups: Ints) -> Floats:
+    if (groups == NO_GROUP).any():
+        return index.vectors(strings, view=view)
+    return finite(index.stored_view(view).stored_vectors(groups))
 
 
 def _with_reserved_paths(paths: list[str]) -> list[str]:

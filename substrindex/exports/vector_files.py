@@ -1,10 +1,11 @@
 """The files of vectors that word2vec's readers and the TensorBoard projector load."""
 
+from functools import cache
 from typing import BinaryIO
 
 import numpy as np
 
-from substrindex.arrays import Floats
+from substrindex.arrays import Array, Floats
 from substrindex.exports.class_files import write_lines
 from substrindex.exports.listing import Listing
 
@@ -38,12 +39,18 @@ def write_projector_metadata(listing: Listing, out: BinaryIO) -> None:
 
 def decimal_rows(vectors: Floats, separator: str) -> list[bytes]:
     """Values from -1 to 1 with six decimals. Two table lookups a value are much faster than formatting it."""
-    heads = np.array([f"{separator}{sign}{number / 1000:.3f}" for sign in ("", "-") for number in range(1001)], "S7")
-    tails = np.array([f"{number:03}" for number in range(1000)], "S3")
+    heads, tails = _digit_tables(separator)
     thousandths, rest = np.divmod(np.rint(np.minimum(np.abs(vectors), 1, dtype=float) * 1e6).astype(np.int32), 1000)
     cells = np.empty(vectors.shape, [("head", heads.dtype), ("tail", tails.dtype)])
     cells["head"], cells["tail"] = heads.take(thousandths + 1001 * (vectors < 0)), tails.take(rest)
     return [row.tobytes().translate(None, b"\0")[1:] for row in cells.view(np.uint8)]
+
+
+@cache
+def _digit_tables(separator: str) -> tuple[Array, Array]:
+    """A value's text up to its third decimal, for positive and then negative values; and its last three decimals."""
+    heads = [f"{separator}{sign}{number / 1000:.3f}" for sign in ("", "-") for number in range(1001)]
+    return np.array(heads, "S7"), np.array([f"{number:03}" for number in range(1000)], "S3")
 
 
 def _header(listing: Listing) -> bytes:

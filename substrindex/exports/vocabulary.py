@@ -11,7 +11,7 @@ from substrindex.corpus.tables import Row, split_rows
 from substrindex.corpus.word_lists import ROWS_ABOVE_HEADER, WORD_HEADINGS, unquoted
 from substrindex.errors import InputError
 from substrindex.options import whole_number
-from substrindex.query.batches import as_strings
+from substrindex.query.checks import as_list
 from substrindex.spreadsheet import unguard
 
 VocabularySource = StrPath | Iterable[str] | Mapping[str, int]
@@ -33,7 +33,7 @@ class Vocabulary(NamedTuple):
 def as_vocabulary(source: VocabularySource, encoding: str | None = None) -> Vocabulary:
     if isinstance(source, str | os.PathLike):
         return read_vocabulary(source, encoding)
-    words = as_strings(source)
+    words = as_list(source)
     for number, word in enumerate(words):
         if not isinstance(word, str) or not word or _SURROGATE.search(word):
             raise InputError(f"item {number} of the vocabulary is {word!r:.40}, which is no word; leave it out")

@@ -1,13 +1,12 @@
 """The phrases of a running text, and their classes."""
 
 import re
-from collections.abc import Callable
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, bounds_of, frozen
+from substrindex.arrays import Floats, Ints, frozen
 from substrindex.corpus.kinds import BLANK, LINKS, PUNCTUATION, SCRIPT, point_kinds
 from substrindex.corpus.normalize import normalize_joined
 from substrindex.kernels import fastest, kernel
@@ -15,6 +14,7 @@ from substrindex.latent.pieces import Spellings
 from substrindex.phrases.segments import split_segments
 from substrindex.phrases.wholeness import LOOSE_LEFT, LOOSE_RIGHT, WHOLE
 from substrindex.query.records import Phrase
+from substrindex.query.spans import positions_within
 from substrindex.query.text import StoredText
 from substrindex.query.view import Batch, StoredView, search_strings
 from substrindex.suffixes.groups import NO_GROUP, Ranges
@@ -40,19 +40,25 @@ class Reading(NamedTuple):
     batch: Batch
     """The phrases found. Only those without a group have their suffix range filled in."""
 
+    def offsets(self) -> tuple[Ints, Ints]:
+        """Where each phrase starts and ends in the text."""
+        return self.starts.take(self.spans[0]), self.ends.take(self.spans[1] - 1)
+
 
 def read(stored: StoredText, text: str) -> Reading:
-    return _read_words(stored, text) if stored.alphabet.unit == "word" else _read_characters(stored, text)
+    return _read_words(stored, text) if stored.is_spaced else _read_characters(stored, text)
 
 
-def annotate(view: StoredView, text: str, renumber: Callable[[Ints], Ints]) -> list[Phrase]:
+def annotate(view: StoredView, text: str, clusters: int | None) -> list[Phrase]:
     reading = read(view.text, text)
-    clusters = renumber(view.clusters_of(reading.batch))
-    starts, ends = reading.starts[reading.spans[0]].tolist(), reading.ends[reading.spans[1] - 1].tolist()
-    strings = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    return phrases_at(text, *reading.offsets(), view.coarsened(view.clusters_of(reading.batch), clusters))
+
+
+def phrases_at(text: str, starts: Ints, ends: Ints, clusters: Ints) -> list[Phrase]:
+    spans = starts.tolist(), ends.tolist()
+    strings = [text[start:end] for start, end in zip(*spans, strict=True)]
     # Phrase's own constructor is Python code, and would take as long as everything else together.
-    rows = zip(starts, ends, strings, clusters.tolist(), strict=True)
-    return list(map(tuple.__new__, repeat(Phrase), rows))
+    return list(map(tuple.__new__, repeat(Phrase), zip(*spans, strings, clusters.tolist(), strict=True)))
 
 
 def _read_words(stored: StoredText, text: str) -> Reading:
@@ -64,7 +70,8 @@ def _read_words(stored: StoredText, text: str) -> Reading:
 def _read_characters(stored: StoredText, text: str) -> Reading:
     points, origins = normalize_joined(text, np.array([0, len(text)]), stored.alphabet.normalization)
     if origins is None:
-        starts, ends = np.arange(len(text)), np.arange(1, len(text) + 1)
+        gaps = np.arange(len(text) + 1)
+        starts, ends = gaps[:-1], gaps[1:]
     else:
         starts, ends = origins, np.append(origins, len(text))[np.searchsorted(origins, origins, "right")]
     symbols, kinds = frozen(stored.alphabet.symbols_of_points(points)), point_kinds(points).astype(np.uint8)
@@ -80,14 +87,14 @@ def _read_characters(stored: StoredText, text: str) -> Reading:
     spans, groups = table[:2, :found], table[2, :found]
     # Only the phrases without a group are searched for.
     ranges = Ranges(np.zeros(found, np.int64), np.zeros(found, np.int64), spans[1] - spans[0])
-    if len(rare := np.flatnonzero(groups == NO_GROUP)):
+    (rare,) = (groups == NO_GROUP).nonzero()
+    if len(rare):
         searched, groups[rare] = search_all(stored.tree, symbols, spans[0][rare], spans[1][rare])
         ranges.firsts[rare], ranges.counts[rare] = searched.firsts, searched.counts
 
     def spell(rows: Ints) -> Spellings:
-        lengths = spans[1, rows] - spans[0, rows]
-        bounds = bounds_of(lengths)
-        return Spellings(points[np.repeat(spans[0, rows] - bounds[:-1], lengths) + np.arange(bounds[-1])], bounds)
+        positions, bounds = positions_within(*spans[:, rows])
+        return Spellings(points[positions], bounds)
 
     return Reading(symbols, starts, ends, spans, Batch(symbols, spans[0], ranges, groups, spell))
 

@@ -1,63 +1,51 @@
 """Runs a call over many strings, a block at a time, on all cores."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
-from substrindex.arrays import Array
-from substrindex.errors import OptionError
-from substrindex.query.text import StoredText, check_length
+from substrindex.arrays import Array, Ints
+from substrindex.query.checks import as_list, as_strings, check_length
+from substrindex.query.text import StoredText
 from substrindex.query.view import Batch, search_strings
 from substrindex.workers import available_cores, slices
+
+Block = TypeVar("Block")
+Result = TypeVar("Result")
 
 _BLOCK = 1 << 13
 
 
-def as_strings(strings: Iterable[str]) -> list[str]:
-    if isinstance(strings, str | bytes) or not isinstance(strings, Iterable) or getattr(strings, "ndim", 1) != 1:
-        raise OptionError(
-            f"expected a list, array or column of strings, not {type(strings).__name__}; put one string in a list"
-        )
-    if isinstance(strings, list):
-        return strings
-    listed: list[str] = strings.tolist() if hasattr(strings, "tolist") else list(strings)
-    return listed
+def side_by_side(function: Callable[[Block], Result], blocks: Sequence[Block]) -> list[Result]:
+    if len(blocks) <= 1:
+        return list(map(function, blocks))
+    # A pool that outlived the call would be dead in a forked child.
+    with ThreadPoolExecutor(available_cores()) as pool:
+        return list(pool.map(np.errstate(all="ignore")(function), blocks))  # `guarded` does not reach other threads.
 
 
 def over_blocks(text: StoredText, strings: Iterable[str], answer: Callable[[Batch], Array], like: Array) -> Array:
     """`answer`'s rows for all the strings. `like` is an empty array of their type and width."""
-    listed = as_strings(strings)
+    listed = as_list(strings)
     result = np.empty((len(listed), *like.shape[1:]), like.dtype)
 
-    @np.errstate(all="ignore")  # As in `Index`, whose setting does not reach other threads.
     def run(block: slice) -> None:
         result[block] = answer(_search(text, listed[block], block.start))
 
-    blocks = slices(len(listed), _BLOCK)
-    if len(blocks) > 1:
-        from concurrent.futures import ThreadPoolExecutor
-
-        # A pool that outlived the call would be dead in a forked child.
-        with ThreadPoolExecutor(available_cores()) as pool:
-            list(pool.map(run, blocks))
-    elif blocks:
-        run(blocks[0])
+    side_by_side(run, slices(len(listed), _BLOCK))
     return result
 
 
-def _search(text: StoredText, strings: list[Any], offset: int) -> Batch:
+def count_all(text: StoredText, strings: Iterable[str]) -> Ints:
+    return over_blocks(text, strings, lambda batch: batch.ranges.counts, np.zeros(0, np.int64))
+
+
+def _search(text: StoredText, strings: list[str], first_number: int) -> Batch:
     try:
         batch = search_strings(text, strings)
     except (TypeError, AttributeError):  # Checking each string beforehand would cost a tenth of the lookup.
-        batch = search_strings(text, [checked_string(string, offset + i) for i, string in enumerate(strings)])
+        batch = search_strings(text, as_strings(strings, first_number))
     check_length(int(batch.ranges.lengths.max()))
     return batch
-
-
-def checked_string(string: Any, number: int) -> str:
-    if not isinstance(string, str):
-        raise OptionError(
-            f'item {number} is {string!r:.40}, not a string; replace missing values, with fillna("") for example'
-        )
-    return string

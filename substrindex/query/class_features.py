@@ -1,57 +1,55 @@
 """Features for a sequence tagger: the classes of the phrases around each position of a text."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Ints, bounds_of
+from substrindex.arrays import Array, Ints
 from substrindex.corpus.kinds import HIRAGANA, LINKS, PUNCTUATION, SCRIPT, point_kinds
 from substrindex.corpus.normalize import normalize_many
 from substrindex.kernels import fastest, kernel
 from substrindex.latent.hierarchy import coarsen
 from substrindex.query.annotation import Reading, Wholes, is_whole, read, wholes_of
+from substrindex.query.spans import positions_within
 from substrindex.query.text import StoredText
 from substrindex.query.view import StoredView
 from substrindex.suffixes.groups import NO_GROUP
 from substrindex.suffixes.tree import GROUP, ROOT, Tree, step, walk
 
-GRANULARITIES = (32, 128, 1000)
+_PLACES = np.array(list("IBES"), object)
+_BARE = len(_PLACES)
 
-_PLACES = np.array(list("IBES"))
+_Features = dict[str, str]
 
 
 class _Cover(NamedTuple):
-    """The positions within some spans. For each: its span's number, and whether it begins, ends or is inside it."""
+    """The positions within some spans. For each: its span's number, and its place there as an index of _PLACES."""
 
     positions: Ints
     spans: Ints
-    places: list[str]
+    places: Ints
 
 
-def cuts_of(view: StoredView, granularities: Sequence[int]) -> list[int]:
+def cuts_of(view: StoredView, granularities: list[int]) -> list[int]:
     """The numbers of clusters to use. One that is finer than the view's own gives way to that."""
     return list(dict.fromkeys(min(size, view.unknown_cluster) for size in granularities))
 
 
-def class_features(views: Sequence[StoredView], text: str, granularities: Sequence[int]) -> list[dict[str, str]]:
+def class_features(views: Sequence[StoredView], text: str, granularities: list[int]) -> list[_Features]:
     """A dictionary for each character of the text, or for each token under a word index."""
     stored = views[0].text
-    reading = read(stored, text)
-    spaced = stored.alphabet.unit == "word"
+    reading, spaced = read(stored, text), stored.is_spaced
     firsts = np.arange(len(reading.symbols)) if spaced else reading.starts.astype(np.int64)
     ends = firsts + 1 if spaced else reading.ends.astype(np.int64)
-    features: list[dict[str, str]] = [{} for _ in range(len(firsts) if spaced else len(text))]
-
-    def put(name: str, positions: Ints, values: list[str]) -> None:
-        for position, value in zip(positions.tolist(), values, strict=True):
-            if 0 <= position < len(features):
-                features[position][name] = value
+    # One more, which takes what falls off either end.
+    features = np.array([{} for _ in range(1 + (len(firsts) if spaced else len(text)))], object)
 
     phrases = _cover(firsts[reading.spans[0]], ends[reading.spans[1] - 1])
     if not spaced:
         for name, shift in {"place": 0, "place-1": 1, "place+1": -1}.items():
-            put(name, phrases.positions + shift, phrases.places)
+            _put(features[phrases.positions + shift].tolist(), name, _PLACES[phrases.places])
     starting, ending = np.full((2, len(reading.symbols)), NO_GROUP, np.int64)
     fastest(_longest_phrases, 20 * len(starting))(stored.tree, wholes_of(stored), reading.symbols, starting, ending)
     opening, closing = np.flatnonzero(starting != NO_GROUP), np.flatnonzero(ending != NO_GROUP)
@@ -59,27 +57,38 @@ def class_features(views: Sequence[StoredView], text: str, granularities: Sequen
     compounds = _cover(firsts[spans[0]], ends[spans[1] - 1])
 
     for view in views:
-        own = view.clusters_of(reading.batch)[phrases.spans]
-        head = np.where(heads == NO_GROUP, view.unknown_cluster, view.labels[heads])[compounds.spans]
+        of_starting, of_ending = view.labels[starting[opening]], view.labels[ending[closing]]
+        of_heads = np.where(heads == NO_GROUP, view.unknown_cluster, view.labels[heads])
+        kinds: dict[str, tuple[list[_Features], Ints | int, Ints]] = {
+            "phrase": (features[phrases.positions].tolist(), _BARE, view.clusters_of(reading.batch)[phrases.spans]),
+            "starts": (features[firsts[opening]].tolist(), _BARE, of_starting),
+            "next": (features[firsts[opening] - 1].tolist(), _BARE, of_starting),
+            "ends": (features[ends[closing] - 1].tolist(), _BARE, of_ending),
+            "previous": (features[ends[closing]].tolist(), _BARE, of_ending),
+            "head": (features[compounds.positions].tolist(), compounds.places, of_heads[compounds.spans]),
+        }
         for size in cuts_of(view, granularities):
-            coarse, prefix = coarsen(view.splits, size), f"{view.name}/{size}/"
-            of_own, of_starting, of_ending, of_head = (
-                list(map(str, coarse[clusters].tolist()))
-                for clusters in (own, view.labels[starting[opening]], view.labels[ending[closing]], head)
-            )
-            put(prefix + "phrase", phrases.positions, of_own)
-            put(prefix + "starts", firsts[opening], of_starting)
-            put(prefix + "next", firsts[opening] - 1, of_starting)
-            put(prefix + "ends", ends[closing] - 1, of_ending)
-            put(prefix + "previous", ends[closing], of_ending)
-            put(prefix + "head", compounds.positions, list(map(str.__add__, compounds.places, of_head)))
-    return features
+            coarse, values = coarsen(view.splits, size), _values(size)
+            for kind, (dictionaries, places, clusters) in kinds.items():
+                _put(dictionaries, f"{view.name}/{size}/{kind}", values[places, coarse.take(clusters)])
+    listed: list[_Features] = features[:-1].tolist()
+    return listed
+
+
+def _put(dictionaries: list[_Features], name: str, values: Array) -> None:
+    for features, value in zip(dictionaries, values.tolist(), strict=True):
+        features[name] = value
+
+
+@lru_cache(16)
+def _values(clusters: int) -> Array:
+    """Each class's number as text: a row after each of _PLACES, and then a bare one."""
+    return np.array([[f"{place}{number}" for number in range(clusters + 1)] for place in [*_PLACES, ""]], object)
 
 
 def _cover(starts: Ints, ends: Ints) -> _Cover:
-    spans = np.repeat(np.arange(len(starts)), ends - starts)
-    positions = np.arange(len(spans)) + (starts - bounds_of(ends - starts)[:-1])[spans]
-    return _Cover(positions, spans, _PLACES[(positions == starts[spans]) + 2 * (positions == ends[spans] - 1)].tolist())
+    positions, spans = positions_within(starts, ends)[0], np.arange(len(starts)).repeat(ends - starts)
+    return _Cover(positions, spans, (positions == starts[spans]) + 2 * (positions == ends[spans] - 1))
 
 
 def _compounds(stored: StoredText, reading: Reading, text: str) -> tuple[Ints, Ints]:

@@ -1,13 +1,11 @@
 """Ways to finish a string that is being typed."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-
-import numpy as np
 
 from substrindex.arrays import largest
 from substrindex.corpus.kinds import ATTACHED, BLANK, PUNCTUATION, SCRIPT
-from substrindex.phrases.wholeness import LOOSE_RIGHT, WHOLE
-from substrindex.query.sides import Counted
+from substrindex.query.records import Counted
 from substrindex.query.text import Match, StoredText
 from substrindex.suffixes.tree import spread
 
@@ -33,11 +31,12 @@ def _counted(text: StoredText, strings: list[str]) -> list[Counted]:
 def _whole_phrases(text: StoredText, match: Match, k: int) -> list[str]:
     if not match.size:
         return []
-    phrases, symbols, model = text.phrases, text.tree.text, int(text.tree.suffixes[match.first])
-    groups = np.flatnonzero((phrases.wholeness >= WHOLE) & (phrases.lengths > match.length))
-    groups = groups[phrases.edges[groups] & LOOSE_RIGHT == 0]
-    starts = text.phrase_spans(groups)[0]
-    for offset in range(match.length):
+    symbols, model = text.tree.text, int(text.tree.suffixes[match.first])
+    groups, firsts = text.completing_phrases
+    groups = groups[firsts.searchsorted(symbols[model]) : firsts.searchsorted(symbols[model], "right")]
+    groups = groups[text.phrases.lengths[groups] > match.length]
+    starts = text.phrase_starts(groups)
+    for offset in range(1, match.length):
         if not len(groups):
             break
         same = symbols[starts + offset] == symbols[model + offset]
@@ -48,7 +47,7 @@ def _whole_phrases(text: StoredText, match: Match, k: int) -> list[str]:
 def _continuations(text: StoredText, match: Match, k: int) -> list[str]:
     """The prefix with the next word, or run of one script, at evenly spread occurrences."""
     taken, seen = min(match.size, _OCCURRENCES), Counter[str]()
-    longest = 1 if text.alphabet.unit == "word" else _LONGEST_RUN
+    longest = 1 if text.is_spaced else _LONGEST_RUN
     for i in range(taken):
         start = int(spread(text.tree.suffixes, match.first, match.size, taken, i))
         end = start + match.length
@@ -67,9 +66,12 @@ def _run_length(kinds: list[int]) -> int:
 def _with_last_word_finished(text: StoredText, prefix: str, k: int) -> list[str]:
     """Half a word is no symbol of a word index, so the alphabet has to finish it."""
     words = text.alphabet.split(prefix)
-    if text.alphabet.unit != "word" or not words or prefix[-1].isspace():
+    if not text.is_spaced or not words or prefix[-1].isspace():
         return []
     *earlier, last = words
-    endings = [word for word in text.alphabet.spellings if word.startswith(last) and word != last]
+    symbols, spellings = text.symbols_by_spelling, text.alphabet.spellings
+    low = bisect_right(symbols, last, key=spellings.__getitem__)
+    high = bisect_left(symbols, True, low, key=lambda symbol: not spellings[symbol].startswith(last))
+    endings = [spellings[symbol] for symbol in sorted(symbols[low:high])]
     # Short words are the frequent ones, and counting every candidate would take too long.
     return [" ".join([*earlier, word]) for word in sorted(endings, key=len)[: 25 * k]]

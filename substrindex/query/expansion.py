@@ -23,5 +23,4 @@ def expand(view: StoredView, seeds: list[str], unlike: list[str], k: int, among:
     direction = unit_rows((wanted - _UNLIKE_WEIGHT * unwanted)[None])[0]
     if among is not None:
         return nearest_among(view, direction, k, among, given)
-    normalized = [view.text.alphabet.normalized(string).strip() for string in given]
-    return nearest_phrases(view, direction, k, normalized, batch.groups.tolist(), exact=False) if k else []
+    return nearest_phrases(view, direction, k, given, batch.groups.tolist(), exact=False)

@@ -1,13 +1,13 @@
 """The contexts that mark a string, as text."""
 
-import numpy as np
+from bisect import bisect_right
 
 from substrindex.latent.contexts import SEGMENTS, SOURCE, START, SYMBOLS, WIDTH, top_features
 from substrindex.phrases.segments import RARE_SEGMENT
 from substrindex.query.records import Feature
 from substrindex.query.text import Match
 from substrindex.query.view import StoredView
-from substrindex.suffixes.groups import NO_GROUP, Ranges
+from substrindex.suffixes.groups import NO_GROUP
 
 _LONGEST_SENTENCE = 200
 
@@ -20,28 +20,28 @@ def features_of(view: StoredView, match: Match) -> list[Feature]:
         columns, counts = view.array("feature_columns")[match.group], view.array("feature_counts")[match.group]
         occurrences = min(match.size, view.settings["occurrences"])
     else:
-        counted = contexts.count(Ranges(*np.array([[match.first], [match.size], [match.length]], np.int64)))
+        counted = contexts.count(match.as_ranges())
         columns, counts = (row for (row,) in top_features(counted, contexts.layout, contexts.shares))
         occurrences = min(match.size, contexts.occurrences)
-    features = []
-    for column, count in zip(columns[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True):
-        block = int(np.searchsorted(contexts.layout[:, START], column, "right")) - 1
-        text = _column_text(view, block, column - int(contexts.layout[block, START]))
-        if text is not None:
-            features.append(Feature(view.settings["contexts"][block], text, count, occurrences))
+    features, layout = [], contexts.layout.tolist()
+    starts = [row[START] for row in layout]
+    for column, count in zip(columns.tolist(), counts.tolist(), strict=True):
+        block = bisect_right(starts, column) - 1
+        context = view.settings["contexts"][block]
+        if count > 0 and (text := _column_text(view, context, layout[block], column - starts[block])) is not None:
+            features.append(Feature(context, text, count, occurrences))
     return features
 
 
-def _column_text(view: StoredView, block: int, number: int) -> str | None:
+def _column_text(view: StoredView, context: str, block: list[int], number: int) -> str | None:
     """None for the column that all rare symbols or segments share."""
-    text, contexts = view.text, view.embedding.contexts
-    source, width = contexts.layout[block, [SOURCE, WIDTH]]
-    if source == SYMBOLS:
-        return text.alphabet.spellings[number] if number < width - 1 else None
-    if source == SEGMENTS:
+    text = view.text
+    if block[SOURCE] == SYMBOLS:
+        return text.alphabet.spellings[number] if number < block[WIDTH] - 1 else None
+    if block[SOURCE] == SEGMENTS:
         start, length = text.store["segments/examples"][number].tolist()
         return text.decode(start, start + length) if number != RARE_SEGMENT else None
-    if view.settings["contexts"][block] == "document":
+    if context == "document":
         return text.label(number)
-    start, end = contexts.around.parts[number : number + 2].tolist()
+    start, end = view.array("parts")[number : number + 2].tolist()
     return text.decode(start, min(end, start + _LONGEST_SENTENCE)).strip()

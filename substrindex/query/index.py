@@ -1,28 +1,33 @@
-"""An opened index."""
+"""An opened index. Each method checks its arguments, and leaves the work to a module beside this one.
+
+The modules that a one-off query does not need are imported where they are called.
+"""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
-from substrindex.arrays import Array, Floats, Ints, unit_rows
-from substrindex.errors import OptionError, StoreError, SubstrindexError
-from substrindex.latent.hierarchy import bit_paths, coarsen
+from substrindex.arrays import Array, Floats, Ints
+from substrindex.errors import OptionError, StoreError
+from substrindex.latent.hierarchy import bit_paths
 from substrindex.options import whole_number
-from substrindex.phrases.wholeness import TIERS, WHOLE_TIER
-from substrindex.query.batches import as_strings, over_blocks
-from substrindex.query.cluster_map import lay_out
+from substrindex.query.answers import Asked
+from substrindex.query.batches import count_all, over_blocks
+from substrindex.query.checks import as_granularities, as_limit, as_strings, as_text, as_unit_vector, finite, guarded
 from substrindex.query.completions import completions_of
+from substrindex.query.concordance import concordance_of
+from substrindex.query.description import describe
 from substrindex.query.features import features_of
-from substrindex.query.listing import cluster_members
+from substrindex.query.listing import all_clusters, cluster_members
 from substrindex.query.neighbors import nearest_among, nearest_groups, nearest_phrases
 from substrindex.query.records import (
     ORIGINS,
     Answer,
     Cluster,
+    Counted,
     Feature,
     Info,
     Lookup,
@@ -31,35 +36,17 @@ from substrindex.query.records import (
     Occurrence,
     Origin,
     Phrase,
+    Sides,
     Term,
 )
-from substrindex.query.sides import Counted, Sides, sides_of
-from substrindex.query.text import Match, StoredText
-from substrindex.query.view import StoredView, finite, search_strings
+from substrindex.query.sides import sides_of
+from substrindex.query.text import StoredText
+from substrindex.query.view import StoredView
 from substrindex.store import Store
 from substrindex.suffixes.groups import NO_GROUP
 
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-
-
-def guarded(
-    method: Callable[Concatenate["Index", Parameters], Result],
-) -> Callable[Concatenate["Index", Parameters], Result]:
-    """When a stored number makes no sense, say that the file is damaged. A whole file lets the error through."""
-
-    @wraps(method)
-    def checked(index: "Index", /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        try:
-            with np.errstate(all="ignore"):  # Results are checked instead: some BLAS builds warn of nothing.
-                return method(index, *args, **kwargs)
-        except SubstrindexError:
-            raise
-        except (LookupError, ValueError, ArithmeticError, MemoryError):
-            index.verify()
-            raise
-
-    return checked
+GRANULARITIES = (32, 128, 1000)
+"""The numbers of clusters that class features use by default."""
 
 
 class Index:
@@ -114,24 +101,7 @@ class Index:
 
     @guarded
     def info(self) -> Info:
-        text, shelves = self.stored_view().text, self.stored_view().shelves
-        store, views = text.store, map(self.stored_view, self.views)
-        return Info(
-            path=str(store.path),
-            format_version=store.format_version,
-            build_id=store.build_id,
-            bytes=store.size,
-            characters=store.settings["characters"],
-            symbols=len(text.tree.suffixes),
-            alphabet=len(text.kinds) - 1,
-            documents=len(text.documents) - 1,
-            groups=len(text.groups.counts),
-            phrases=int(np.diff(shelves)[WHOLE_TIER::TIERS].sum()),
-            views={view.name: {"rank": view.vectors.shape[1], "clusters": view.unknown_cluster} for view in views},
-            options=dict(store.settings["options"]),
-            added=dict(store.settings["added"]),
-            sample=store.settings["sample"],
-        )
+        return describe(list(map(self.stored_view, self.views)))
 
     @guarded
     def count(self, string: str) -> int:
@@ -141,25 +111,14 @@ class Index:
     @guarded
     def lookup(self, string: str, *, view: str | None = None) -> Lookup:
         """The cheap part of `query`."""
-        stored = self.stored_view(view)
-        return _lookup(stored, string, stored.text.find(string))
+        return Asked(self.stored_view(view), string).lookup()
 
     @guarded
     def query(
         self, string: str, k: int = 10, *, view: str | None = None, raw: bool = False, exact: bool = False
     ) -> Answer:
         """All that is known of a string, with k neighbors and k typical members of its cluster."""
-        stored = self.stored_view(view)
-        match = stored.text.find(string)
-        found = _lookup(stored, string, match)
-        return Answer(
-            **vars(found),
-            view=stored.name,
-            extent=stored.text.extent(match) if match.size else None,
-            neighbors=self.neighbors(string, k, view=view, raw=raw, exact=exact),
-            members=[member.string for member in cluster_members(stored, found.cluster, k, raw)],
-            features=features_of(stored, match),
-        )
+        return Asked(self.stored_view(view), string).answer(whole_number(k, "k", 0), raw, exact)
 
     @guarded
     def features(self, string: str, *, view: str | None = None) -> list[Feature]:
@@ -183,19 +142,19 @@ class Index:
         among: rank these strings instead. raw: keep fragments and extensions. exact: scan every cluster.
         """
         stored, k = self.stored_view(view), whole_number(k, "k", 0)
-        alphabet = stored.text.alphabet
         if isinstance(query, str):
-            group, queries = stored.text.find(query).group, [alphabet.normalized(query).strip()]
-            vector = self.vectors([query], view=view)[0] if group == NO_GROUP else stored.vectors[stored.rows[group]]
-        else:
-            group, queries, vector = NO_GROUP, [], _unit_vector(query, stored.vectors.shape[1])
-        if not k or not vector.any():
-            return []
+            asked = Asked(stored, query)
+            if among is None:
+                return asked.neighbors(k, raw, exact)
+            return nearest_among(stored, asked.vector(), k, as_strings(among), [query])
+        vector = as_unit_vector(query, stored.vectors.shape[1])
         if among is not None:
-            return nearest_among(stored, vector, k, as_strings(among), [query] if isinstance(query, str) else [])
-        if raw:
-            return nearest_groups(stored, vector, k, group, exact)
-        return nearest_phrases(stored, vector, k, queries, [group], exact)
+            return nearest_among(stored, vector, k, as_strings(among), [])
+        return (
+            nearest_groups(stored, vector, k, NO_GROUP, exact)
+            if raw
+            else nearest_phrases(stored, vector, k, [], [], exact)
+        )
 
     def similarity(self, a: str, b: str, *, view: str | None = None) -> float:
         """The cosine of two strings' vectors; 0 if either is unknown."""
@@ -205,7 +164,7 @@ class Index:
     @guarded
     def counts(self, strings: Iterable[str]) -> Ints:
         """An int64 array with `count` of each string."""
-        return over_blocks(self.stored_view().text, strings, lambda batch: batch.ranges.counts, np.zeros(0, np.int64))
+        return count_all(self.stored_view().text, strings)
 
     @guarded
     def vectors(self, strings: Iterable[str], *, view: str | None = None) -> Floats:
@@ -220,7 +179,7 @@ class Index:
         clusters: cut the tree over the view's clusters into so many.
         """
         stored = self.stored_view(view)
-        return _coarse(stored, clusters, over_blocks(stored.text, strings, stored.clusters_of, stored.labels[:0]))
+        return stored.coarsened(over_blocks(stored.text, strings, stored.clusters_of, stored.labels[:0]), clusters)
 
     @guarded
     def origins(self, strings: Iterable[str], *, view: str | None = None) -> list[Origin]:
@@ -234,24 +193,13 @@ class Index:
     @guarded
     def cluster_paths(self, *, view: str | None = None, clusters: int | None = None) -> list[str]:
         """Brown-style bit paths: item i is the way down the tree to cluster i. Unknown strings have none."""
-        splits = self.stored_view(view).splits
-        return bit_paths(splits if clusters is None else splits[splits < _cut(self.stored_view(view), clusters) - 1])
+        stored = self.stored_view(view)
+        return bit_paths(stored.splits[stored.splits < stored.checked_cut(clusters) - 1])
 
     @guarded
     def clusters(self, k: int = 8, *, view: str | None = None, raw: bool = False) -> list[Cluster]:
         """Every cluster, with k typical members."""
-        stored, k = self.stored_view(view), whole_number(k, "k", 0)
-        sizes = np.diff(stored.shelves).reshape(-1, TIERS).tolist()
-        return [
-            Cluster(
-                number,
-                path,
-                sum(size),
-                size[WHOLE_TIER],
-                [member.string for member in cluster_members(stored, number, k, raw)],
-            )
-            for number, (path, size) in enumerate(zip(self.cluster_paths(view=view), sizes, strict=True))
-        ]
+        return all_clusters(self.stored_view(view), whole_number(k, "k", 0), raw)
 
     @guarded
     def members(
@@ -260,22 +208,19 @@ class Index:
         """A cluster's phrases, most typical first; with `raw`, the representatives of all its groups."""
         stored = self.stored_view(view)
         cluster = whole_number(cluster, "the cluster", 0, stored.unknown_cluster)
-        return cluster_members(stored, cluster, None if k is None else whole_number(k, "k", 0), raw)
+        return cluster_members(stored, cluster, as_limit(k, "k"), raw)
 
     @guarded
     def concordance(self, string: str, limit: int | None = 20, *, width: int = 20) -> list[Occurrence]:
         """Occurrences with `width` symbols on each side, in corpus order. A limit takes an even sample of them."""
-        text, width = self.stored_view().text, whole_number(width, "width", 0)
-        match = text.find(string)
-        positions = np.sort(text.positions(match.first, match.size))
-        if limit is not None and whole_number(limit, "limit", 0) < len(positions):
-            positions = positions[np.arange(limit) * len(positions) // max(limit, 1)]
-        return [text.occurrence(position, match.length, width) for position in positions.tolist()]
+        text = self.stored_view().text
+        return concordance_of(text, text.find(string), as_limit(limit, "limit"), whole_number(width, "width", 0))
 
     @guarded
     def sides(self, string: str, k: int = 10) -> Sides:
         """The k most frequent symbols just left and just right of a string, with exact counts."""
-        return sides_of(self.stored_view().text, string, whole_number(k, "k", 0))
+        text = self.stored_view().text
+        return sides_of(text, text.find(string), whole_number(k, "k", 0))
 
     @guarded
     def completions(self, prefix: str, k: int = 8) -> list[Counted]:
@@ -285,6 +230,8 @@ class Index:
     @guarded
     def cluster_map(self, *, view: str | None = None) -> Floats:
         """A row (x, y) from 0 to 1 for each cluster. Clusters that are alike lie together."""
+        from substrindex.query.cluster_map import lay_out
+
         return lay_out(finite(self.stored_view(view).centroids))
 
     @guarded
@@ -309,11 +256,8 @@ class Index:
         if cluster is not None:
             whole_number(cluster, "the cluster", 0, stored.unknown_cluster)
         least = whole_number(min_count, "--min-count", 0), whole_number(min_length, "--min-length", 0)
-        narrowing, other = (
-            Narrowing(as_strings(exclude), cluster, *least),
-            against.stored_view().text if against else None,
-        )
-        return ranked_terms(stored, None if k is None else whole_number(k, "k", 0), narrowing, other)
+        other = against.stored_view().text if against else None
+        return ranked_terms(stored, as_limit(k, "k"), Narrowing(as_strings(exclude), cluster, *least), other)
 
     @guarded
     def expand(
@@ -336,12 +280,20 @@ class Index:
         """The phrases that the text is made of, or under a word index its tokens, each with its cluster."""
         from substrindex.query.annotation import annotate
 
-        stored = self.stored_view(view)
-        return annotate(stored, _text(text), lambda ids: _coarse(stored, clusters, ids))
+        return annotate(self.stored_view(view), as_text(text), clusters)
+
+    @guarded
+    def annotate_many(
+        self, texts: Iterable[str], *, view: str | None = None, clusters: int | None = None
+    ) -> Iterator[list[Phrase]]:
+        """`annotate` of each text in turn, on all cores and with no cost for each call."""
+        from substrindex.query.many_texts import annotate_many
+
+        return annotate_many(self.stored_view(view), as_strings(texts), clusters)
 
     @guarded
     def class_features(
-        self, text: str, *, view: str | None = None, clusters: Sequence[int] = (32, 128, 1000)
+        self, text: str, *, view: str | None = None, clusters: int | Sequence[int] = GRANULARITIES
     ) -> list[dict[str, str]]:
         """CRF features for each character, or under a word index each token, from one view or by default from all.
 
@@ -349,10 +301,8 @@ class Index:
         """
         from substrindex.query.class_features import class_features
 
-        sizes = [
-            whole_number(size, "clusters", 1) for size in (clusters if isinstance(clusters, Iterable) else [clusters])
-        ]
-        return class_features([self.stored_view(name) for name in ([view] if view else self.views)], _text(text), sizes)
+        views = list(map(self.stored_view, [view] if view else self.views))
+        return class_features(views, as_text(text), as_granularities(clusters))
 
 
 def _reopen(path: Path, build_id: str) -> Index:
@@ -362,36 +312,3 @@ def _reopen(path: Path, build_id: str) -> Index:
             f"{path}: it was replaced after this object was pickled; restore that file, or open the new one"
         )
     return index
-
-
-def _lookup(view: StoredView, string: str, match: Match) -> Lookup:
-    representative = view.text.decode(*view.text.representative_span(match)[1:]) if match.size else None
-    if match.group != NO_GROUP:
-        return Lookup(string, match.size, "stored", match.group, representative, view.labels.item(match.group))
-    batch = search_strings(view.text, [string])
-    clusters = view.clusters_of(batch)
-    return Lookup(
-        string, match.size, ORIGINS[view.origins_of(batch, clusters)[0]], None, representative, int(clusters[0])
-    )
-
-
-def _cut(view: StoredView, clusters: int) -> int:
-    return whole_number(clusters, "clusters", 1, view.unknown_cluster)
-
-
-def _coarse(view: StoredView, clusters: int | None, ids: Ints) -> Ints:
-    return ids if clusters is None else coarsen(view.splits, _cut(view, clusters)).take(ids)
-
-
-def _text(text: object) -> str:
-    if not isinstance(text, str):
-        raise OptionError(f"the text is {type(text).__name__}; give one str at a time")
-    return text
-
-
-def _unit_vector(vector: Array, rank: int) -> Floats:
-    given = np.asarray(vector)
-    if given.shape not in ((rank,), (1, rank)) or given.dtype.kind not in "fiu" or not np.isfinite(given).all():
-        raise OptionError(f"a query is a string, or {rank} finite numbers as `vectors` gives them for this view")
-    unit: Floats = unit_rows((given.reshape(1, rank) / (np.abs(given).max() or 1)).astype(np.float32))[0]
-    return unit

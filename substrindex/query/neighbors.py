@@ -7,9 +7,10 @@ import numpy as np
 from substrindex.arrays import Floats, Ints, largest
 from substrindex.phrases.wholeness import ALL_GLUE, LOOSE_LEFT, LOOSE_RIGHT, LOOSE_TIER, TIERS, WHOLE_TIER
 from substrindex.query.batches import over_blocks
+from substrindex.query.checks import finite
 from substrindex.query.readable import Distinct, edges_of
 from substrindex.query.records import Neighbor
-from substrindex.query.view import StoredView, finite
+from substrindex.query.view import StoredView
 from substrindex.suffixes.groups import NO_GROUP
 
 _ROWS_SCANNED = {WHOLE_TIER: 3500, LOOSE_TIER: 7000, TIERS - 1: 13000}
@@ -18,15 +19,19 @@ _ROWS_SCANNED = {WHOLE_TIER: 3500, LOOSE_TIER: 7000, TIERS - 1: 13000}
 
 def nearest_groups(view: StoredView, vector: Floats, k: int, left_out: int, exact: bool) -> list[Neighbor]:
     """Representatives, fragments and all."""
+    if not k or not vector.any():
+        return []
     groups, similarities = next(_ranked(view, vector, TIERS - 1, k + 1, exact))
     kept = np.flatnonzero(groups != left_out)[:k]
-    return list(map(Neighbor, view.text.spell(groups[kept], raw=True), similarities[kept].tolist()))
+    return list(map(Neighbor, map(view.text.representative, groups[kept].tolist()), similarities[kept].tolist()))
 
 
 def nearest_among(
     view: StoredView, vector: Floats, k: int, strings: list[str], left_out: Sequence[str]
 ) -> list[Neighbor]:
     """The caller's own strings, as given, apart from unknown ones."""
+    if not k or not vector.any():
+        return []
     distinct = [string for string in dict.fromkeys(strings) if string not in left_out]
     similarities = over_blocks(view.text, distinct, lambda batch: _cosines(view.vectors_of(batch), vector), vector[:0])
     best = [i for i in largest(similarities, k).tolist() if similarities[i] > -np.inf]
@@ -40,23 +45,22 @@ def _cosines(vectors: Floats, vector: Floats) -> Floats:
 def nearest_phrases(
     view: StoredView, vector: Floats, k: int, queries: Sequence[str], left_out: Sequence[int], exact: bool
 ) -> list[Neighbor]:
-    """Whole phrases that are neither one of the (normalised) queries nor an earlier result with a bit added or cut."""
+    """Whole phrases that are neither one of the queries nor an earlier result with a bit added or cut."""
+    if not k or not vector.any():
+        return []
+    queries = list(map(view.text.as_stored, queries))
     fits = _loose_edge_test(view, queries)
     # Only a function word has function words as neighbors.
     asked = view.text.phrases.edges[[group for group in left_out if group != NO_GROUP]]
     banned = 0 if (asked & ALL_GLUE).any() else ALL_GLUE
     for groups, similarities in _ranked(view, vector, LOOSE_TIER if fits else WHOLE_TIER, 2 * k + 4, exact):
         distinct, found = Distinct(queries), []
-        columns = (
-            groups.tolist(),
-            view.text.spell(groups),
-            view.text.phrases.edges[groups].tolist(),
-            similarities.tolist(),
-        )
-        for group, phrase, edges, similarity in zip(*columns, strict=True):
-            if group in left_out or edges & banned or (fits and not fits(phrase, edges)):
+        columns = groups.tolist(), view.text.phrases.edges[groups].tolist(), similarities.tolist()
+        for group, edges, similarity in zip(*columns, strict=True):
+            if group in left_out or edges & banned:
                 continue
-            if distinct.admits(phrase, not edges):
+            phrase = view.text.phrase(group)
+            if (not fits or fits(phrase, edges)) and distinct.admits(phrase, not edges):
                 found.append(Neighbor(phrase, similarity))
                 if len(found) == k:
                     return found
@@ -65,7 +69,7 @@ def nearest_phrases(
 
 def _loose_edge_test(view: StoredView, queries: Sequence[str]) -> Callable[[str, int], bool] | None:
     """A result may have a function word at an edge where a query has the same: を加えた finds を与えた."""
-    spaced = view.text.alphabet.unit == "word"
+    spaced = view.text.is_spaced
     asked = [edges_of(query, spaced) for query in queries]
     glue_firsts, glue_lasts = view.text.glue_edges
     firsts, lasts = {first for first, _ in asked} & glue_firsts, {last for _, last in asked} & glue_lasts

@@ -118,6 +118,25 @@ class Term(Record):
     example: str
 
 
+class Counted(NamedTuple):
+    string: str
+    occurrences: int
+
+
+@dataclass(frozen=True)
+class Side(Record):
+    symbols: list[Counted]
+    """The most frequent first. The empty string stands for the edge of a document."""
+    distinct: int
+    """How many different symbols stand there in all."""
+
+
+@dataclass(frozen=True)
+class Sides(Record):
+    left: Side
+    right: Side
+
+
 class Phrase(NamedTuple):
     """`text[start:end] == string`, in the text that was given."""
 

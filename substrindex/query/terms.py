@@ -1,27 +1,28 @@
 """The corpus's words and phrases, the most term-like first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Array, Ints, bounds_of
+from substrindex.arrays import Array, Ints, bounds_of, largest
 from substrindex.errors import OptionError
 from substrindex.phrases.termhood import COUNT_WEIGHT, NO_TERM
-from substrindex.query.batches import over_blocks
+from substrindex.query.batches import count_all
+from substrindex.query.checks import finite
 from substrindex.query.records import Term
 from substrindex.query.text import StoredText
-from substrindex.query.view import StoredView, finite
+from substrindex.query.view import StoredView
 from substrindex.workers import slices
 
 _EXAMPLE_WIDTH = {"char": 16, "word": 8}
 _COMPARED_WEIGHT = 3
+_DESCRIBED_AT_ONCE = 256
 _DOUBT = 5
 """A cluster's mean is drawn toward zero as if it had this many more members."""
 
 
-@dataclass(frozen=True)
-class Narrowing:
+class Narrowing(NamedTuple):
     exclude: list[str]
     cluster: int | None
     min_count: int
@@ -30,39 +31,35 @@ class Narrowing:
 
 def ranked_terms(view: StoredView, k: int | None, narrowing: Narrowing, against: StoredText | None) -> list[Term]:
     text = view.text
-    termhood = _termhood(text)
-    kept = (
-        (termhood > NO_TERM)
-        & (text.groups.counts >= narrowing.min_count)
-        & (text.phrases.lengths >= narrowing.min_length)
-    )
-    groups = np.flatnonzero(kept if narrowing.cluster is None else kept & (view.labels == narrowing.cluster))
-    scores = (
-        termhood[groups] if against is None else termhood[groups] + _COMPARED_WEIGHT * _excess(text, groups, against)
-    )
-    order = np.argsort(-scores, kind="stable")
-    known = {text.alphabet.normalized(word).strip() for word in narrowing.exclude}
-    terms: list[Term] = []
-    for block in slices(len(order), 1 << 8):
-        if k is not None and len(terms) >= k:
-            break
-        terms += (
-            term for term in _described(view, groups[order[block]], scores[order[block]]) if term.string not in known
-        )
-    return terms[:k]
+    groups, scores = _rated_groups(text)
+    kept = (text.groups.counts[groups] >= narrowing.min_count) & (text.phrases.lengths[groups] >= narrowing.min_length)
+    if narrowing.cluster is not None:
+        kept &= view.labels[groups] == narrowing.cluster
+    groups, scores = groups[kept], scores[kept]
+    if against is not None:
+        scores = scores + _COMPARED_WEIGHT * _excess(text, groups, against)
+    known = set(map(text.as_stored, narrowing.exclude))
+    best = largest(scores, len(scores) if k is None else k + len(known))
+    if known:
+        best = best[np.array([string not in known for string in text.spell(groups[best])], bool)][:k]
+    blocks = (best[block] for block in slices(len(best), _DESCRIBED_AT_ONCE))
+    return [term for rows in blocks for term in _described(view, groups[rows], scores[rows])]
 
 
-def _termhood(text: StoredText) -> Array:
-    """A phrase is also judged by its company: a verb looks like a term now and then, but its whole cluster does not."""
-    views = text.store.settings["views"]
-    scores = np.array(text.store["phrases/termhood"])
-    rated = np.flatnonzero(scores > NO_TERM)
+def _rated_groups(text: StoredText) -> tuple[Ints, Array]:
+    """The groups whose phrases may be terms, and their scores.
+
+    A phrase is also judged by its company: a verb looks like a term now and then, but its whole cluster does not.
+    """
+    views, termhood = text.store.settings["views"], text.store["phrases/termhood"]
+    groups = np.flatnonzero(termhood != NO_TERM)
+    scores = termhood[groups]
     view = StoredView(text, "adjacent" if "adjacent" in views else next(iter(views)))
-    clusters = np.arange(view.unknown_cluster)[view.labels[rated]]  # A damaged label must not size the tallies.
-    merits = scores[rated] - COUNT_WEIGHT * np.log(text.groups.counts[rated])
+    clusters = np.arange(view.unknown_cluster)[view.labels[groups]]  # A damaged label must not size the tallies.
+    merits = scores - COUNT_WEIGHT * np.log(text.groups.counts[groups])
     merits -= merits.sum() / max(len(merits), 1)
-    scores[rated] += (np.bincount(clusters, merits) / (np.bincount(clusters) + _DOUBT))[clusters]
-    return finite(scores, -2 * NO_TERM)
+    scores += (np.bincount(clusters, merits) / (np.bincount(clusters) + _DOUBT))[clusters]
+    return groups, finite(scores, -2 * NO_TERM)
 
 
 def _excess(text: StoredText, groups: Ints, other: StoredText) -> Array:
@@ -70,7 +67,7 @@ def _excess(text: StoredText, groups: Ints, other: StoredText) -> Array:
     if other.alphabet.unit != text.alphabet.unit:
         raise OptionError(f"{other.store.path} counts by another --unit; compare two indexes of one unit")
     here = text.groups.counts[groups]
-    there = over_blocks(other, text.spell(groups), lambda batch: batch.ranges.counts, np.zeros(0, np.int64))
+    there = count_all(other, text.spell(groups))
     scale = len(text.tree.suffixes) / len(other.tree.suffixes)
     # One pseudo-occurrence in the smaller corpus, and as many as match it in the larger.
     ratio = (here + max(scale, 1)) / (there * scale + max(scale, 1))
@@ -80,39 +77,28 @@ def _excess(text: StoredText, groups: Ints, other: StoredText) -> Array:
 
 def _described(view: StoredView, groups: Ints, scores: Array) -> Iterator[Term]:
     text = view.text
-    counts, clusters = text.groups.counts[groups].tolist(), view.labels[groups].tolist()
+    firsts, counts = text.groups.firsts[groups], text.groups.counts[groups]
     # The middle of the suffix range has a usual continuation.
-    starts = (
-        text.tree.suffixes[text.groups.firsts[groups] + text.groups.counts[groups] // 2] + text.phrases.offsets[groups]
-    )
-    documents, width = text.documents_at(starts), _EXAMPLE_WIDTH[text.alphabet.unit]
-    lows = np.maximum(starts - width, text.documents[documents])
-    highs = np.minimum(starts + text.phrases.lengths[groups] + width, text.documents[documents + 1] - 1)
-    strings = text.spell(groups)
-    examples = map(_line_with, map(text.decode, lows.tolist(), highs.tolist()), strings)
-    return map(
-        Term,
-        strings,
-        scores.astype(float).round(3).tolist(),
-        counts,
-        _document_counts(text, groups),
-        clusters,
-        examples,
-    )
+    starts = text.tree.suffixes[firsts + counts // 2] + text.phrases.offsets[groups]
+    ends = starts + text.phrases.lengths[groups]
+    _, lows, highs = text.windows(starts, ends, _EXAMPLE_WIDTH[text.alphabet.unit])
+    strings = text.decode_all(starts, ends)
+    columns = scores.astype(float).round(3), counts, _document_counts(text, firsts, counts), view.labels[groups]
+    examples = map(_line_with, text.decode_all(lows, highs), strings)
+    return map(Term, strings, *(column.tolist() for column in columns), examples)
 
 
 def _line_with(passage: str, string: str) -> str:
+    if "\n" not in passage:
+        return passage.strip()
     return max((line for line in passage.split("\n") if string in line), key=len, default=passage).strip()
 
 
-def _document_counts(text: StoredText, groups: Ints) -> list[int]:
-    ranges = text.groups.select(groups)
-    positions = [
-        np.sort(text.positions(first, count))
-        for first, count in zip(ranges.firsts.tolist(), ranges.counts.tolist(), strict=True)
-    ]
+def _document_counts(text: StoredText, firsts: Ints, counts: Ints) -> Ints:
+    """In how many documents each suffix range lies."""
+    positions = [np.sort(text.positions(*each)) for each in zip(firsts.tolist(), counts.tolist(), strict=True)]
     is_new = np.diff(text.documents_at(np.concatenate(positions)), prepend=-1) != 0
-    starts = bounds_of(np.array(list(map(len, positions))))[:-1]
+    starts = bounds_of(counts)[:-1]
     is_new[starts] = True
-    counts: list[int] = np.add.reduceat(is_new, starts, dtype=np.int64).tolist()
-    return counts
+    documents: Ints = np.add.reduceat(is_new, starts, dtype=np.int64)
+    return documents

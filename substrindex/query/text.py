@@ -1,25 +1,31 @@
 """The stored text and its groups: everything that an index knows apart from its views."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Ints
+from substrindex.arrays import Array, Ints
 from substrindex.corpus.symbols import Alphabet
-from substrindex.errors import LimitError, OptionError
+from substrindex.errors import OptionError
 from substrindex.kernels import for_interpreter
-from substrindex.phrases.wholeness import Phrases
+from substrindex.latent.pieces import Spellings
+from substrindex.phrases.wholeness import LOOSE_RIGHT, WHOLE, Phrases
+from substrindex.query.checks import check_length
 from substrindex.query.readable import edges_of
-from substrindex.query.records import Extent, Occurrence
+from substrindex.query.records import Extent
+from substrindex.query.spans import positions_within
 from substrindex.store import Store
 from substrindex.suffixes.extension import common_extension
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import DEPTH, GROUP, Tree, search, search_all, walk
 
-MAX_QUERY = 10_000_000
-
 _LONG_QUERY = 2000
+_FEW_STRINGS = 12
+"""Up to this many are decoded sooner one by one than as arrays."""
+_MANY_SYMBOLS = 1 << 22
+"""More than this would make the arrays large."""
 
 
 class Match(NamedTuple):
@@ -31,6 +37,9 @@ class Match(NamedTuple):
     group: int
     after: int
 
+    def as_ranges(self) -> Ranges:
+        return Ranges(*np.array([[self.first], [self.size], [self.length]], np.int64))
+
 
 class StoredText:
     def __init__(self, store: Store) -> None:
@@ -41,8 +50,10 @@ class StoredText:
         self.groups = Ranges(*(store[f"groups/{name}"] for name in Ranges._fields))
         self.phrases = Phrases(*(store[f"phrases/{name}"] for name in Phrases._fields))
         self.documents = store["documents/starts"]
+        self.is_spaced: bool = options["unit"] == "word"
         self._plain: Tree = for_interpreter(self.tree)
         self._plain_groups: Ranges = for_interpreter(self.groups)
+        self._plain_phrases: Phrases = for_interpreter(self.phrases)
 
     @cached_property
     def alphabet(self) -> Alphabet:
@@ -65,6 +76,24 @@ class StoredText:
 
     def decode(self, start: int, end: int) -> str:
         return self.alphabet.decode(self._plain.text[start:end])
+
+    def decode_all(self, starts: Ints, ends: Ints) -> list[str]:
+        if len(starts) <= _FEW_STRINGS or (ends - starts).sum(dtype=np.int64) > _MANY_SYMBOLS:
+            return list(map(self.decode, starts.tolist(), ends.tolist()))
+        positions, bounds = positions_within(starts, ends)
+        spellings, join = self._spellings.take(self.tree.text.take(positions)).tolist(), self.alphabet.gap.join
+        return [join(spellings[start:end]) for start, end in pairwise(bounds.tolist())]
+
+    @cached_property
+    def _spellings(self) -> Array:
+        return np.array(self.alphabet.spellings, object)
+
+    def as_stored(self, string: str) -> str:
+        """A string as a phrase of this index would be spelled."""
+        return self.alphabet.normalized(string).strip()
+
+    def spellings_of(self, strings: list[str]) -> Spellings:
+        return Spellings(*self.alphabet.spell_many(strings))
 
     def positions(self, first: int, count: int) -> Ints:
         return self.tree.suffixes[first : first + count]
@@ -95,51 +124,53 @@ class StoredText:
                 return [self.decode(*span) for span in members]
         return []
 
-    def phrase_spans(self, groups: Ints) -> tuple[Ints, Ints]:
-        starts = self.tree.suffixes[self.groups.firsts[groups]] + self.phrases.offsets[groups]
-        return starts, starts + self.phrases.lengths[groups]
+    def representative(self, group: int) -> str:
+        start = self._plain.suffixes[self._plain_groups.firsts[group]]
+        return self.decode(start, start + self._plain_groups.lengths[group])
 
-    def spell(self, groups: Ints, raw: bool = False) -> list[str]:
-        """Each group's phrase, or its representative."""
-        if raw:
-            starts = self.tree.suffixes[self.groups.firsts[groups]]
-            return list(map(self.decode, starts.tolist(), (starts + self.groups.lengths[groups]).tolist()))
-        return list(map(self.decode, *(ends.tolist() for ends in self.phrase_spans(groups))))
+    def phrase(self, group: int) -> str:
+        start = self._plain.suffixes[self._plain_groups.firsts[group]] + self._plain_phrases.offsets[group]
+        return self.decode(start, start + self._plain_phrases.lengths[group])
+
+    def phrase_starts(self, groups: Ints) -> Ints:
+        starts: Ints = self.tree.suffixes.take(self.groups.firsts.take(groups)) + self.phrases.offsets.take(groups)
+        return starts
+
+    def spell(self, groups: Ints) -> list[str]:
+        """`phrase` of each group."""
+        starts = self.phrase_starts(groups)
+        return self.decode_all(starts, starts + self.phrases.lengths.take(groups))
+
+    @cached_property
+    def completing_phrases(self) -> tuple[Ints, Ints]:
+        """The groups whose phrases can complete a prefix, sorted by their first symbols, and those symbols."""
+        groups = np.flatnonzero((self.phrases.wholeness >= WHOLE) & (self.phrases.edges & LOOSE_RIGHT == 0))
+        symbols = self.tree.text.take(self.phrase_starts(groups))
+        order = np.argsort(symbols, kind="stable")
+        return groups[order], symbols[order]
+
+    @cached_property
+    def symbols_by_spelling(self) -> list[int]:
+        return sorted(range(len(self.alphabet)), key=self.alphabet.spellings.__getitem__)
 
     @cached_property
     def glue_edges(self) -> tuple[set[str], set[str]]:
         """How the corpus's function words begin, and how they end."""
-        examples = self.store["segments/examples"][self.store["segments/glue"] > 0]
-        edges = [
-            edges_of(self.decode(start, start + length), self.alphabet.unit == "word")
-            for start, length in examples.tolist()
-        ]
+        starts, lengths = self.store["segments/examples"][self.store["segments/glue"] > 0].T
+        edges = [edges_of(word, self.is_spaced) for word in self.decode_all(starts, starts + lengths)]
         return {first for first, _ in edges}, {last for _, last in edges}
 
     def documents_at(self, positions: Ints) -> Ints:
-        return np.searchsorted(self.documents, positions, "right") - 1
+        # In the stored type, or numpy would convert every document's start at each call.
+        return self.documents.searchsorted(positions.astype(self.documents.dtype, copy=False), "right") - 1
 
     def label(self, document: int) -> str:
         """A document's title, or failing that its id, or its number."""
         strings = self.store.strings
         return strings("documents/titles")[document] or strings("documents/ids")[document] or f"document {document}"
 
-    def occurrence(self, position: int, length: int, width: int) -> Occurrence:
-        document = int(self.documents_at(np.array(position)))
-        start, end = int(self.documents[document]), int(self.documents[document + 1]) - 1
-        return Occurrence(
-            self.decode(max(start, position - width), position),
-            self.decode(position, position + length),
-            self.decode(position + length, min(end, position + length + width)),
-            document,
-            self.store.strings("documents/titles")[document],
-            self.store.strings("documents/ids")[document],
-            position - start,
-        )
-
-
-def check_length(length: int) -> None:
-    if length > MAX_QUERY:
-        raise LimitError(
-            f"a query of {length:,} characters passes the limit of {MAX_QUERY:,}; use annotate for long texts"
-        )
+    def windows(self, starts: Ints, ends: Ints, width: int) -> tuple[Ints, Ints, Ints]:
+        """Each stretch's document, and its start and end when it is widened on both sides within that."""
+        documents, reach = self.documents_at(starts), np.int64(min(width, len(self.tree.text)))
+        lows, highs = self.documents[documents], self.documents[documents + 1] - 1
+        return documents, np.maximum(starts - reach, lows), np.minimum(ends + reach, highs)

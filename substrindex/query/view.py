@@ -11,10 +11,13 @@ from substrindex.corpus.symbols import UNSEEN
 from substrindex.kernels import fastest, kernel
 from substrindex.latent.contexts import Surroundings
 from substrindex.latent.embedding import ContextModel, Embedding, SpellingModel
+from substrindex.latent.hierarchy import coarsen
 from substrindex.latent.kmeans import nearest
 from substrindex.latent.pieces import Spellings
 from substrindex.latent.sparse import Rows, multiply
+from substrindex.options import whole_number
 from substrindex.phrases.segments import SegmentSequence
+from substrindex.query.checks import finite
 from substrindex.query.text import StoredText
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import Tree, search_all, walk
@@ -44,11 +47,7 @@ def search_strings(text: StoredText, strings: list[str]) -> Batch:
     symbols, bounds = text.alphabet.encode_many(strings)
     ranges, groups = search_all(text.tree, symbols, bounds[:-1], bounds[1:])
     return Batch(
-        symbols,
-        bounds[:-1],
-        ranges,
-        groups,
-        lambda rows: Spellings(*text.alphabet.spell_many([strings[row] for row in rows.tolist()])),
+        symbols, bounds[:-1], ranges, groups, lambda rows: text.spellings_of([strings[i] for i in rows.tolist()])
     )
 
 
@@ -80,16 +79,26 @@ class StoredView:
             spelling = SpellingModel(*pieces, settings["longest_inner"], settings["spelling_weight"])
         return Embedding(contexts, self.array("projection"), self.array("mean"), spelling)
 
+    def checked_cut(self, clusters: int | None) -> int:
+        """How many clusters to cut the tree into. None asks for them all."""
+        return self.unknown_cluster if clusters is None else whole_number(clusters, "clusters", 1, self.unknown_cluster)
+
+    def coarsened(self, ids: Ints, clusters: int | None) -> Ints:
+        return ids if clusters is None else coarsen(self.splits, self.checked_cut(clusters)).take(ids)
+
+    def stored_vectors(self, groups: Ints) -> Floats:
+        return self.vectors.take(self.rows.take(groups), axis=0)
+
     def vectors_of(self, batch: Batch) -> Floats:
-        vectors = self.vectors.take(self.rows.take(batch.groups), axis=0)
-        others = np.flatnonzero(batch.groups == NO_GROUP)
+        vectors = self.stored_vectors(batch.groups)
+        (others,) = (batch.groups == NO_GROUP).nonzero()
         if len(others):
             vectors[others] = self._compute(batch, others)
         return finite(vectors)
 
     def clusters_of(self, batch: Batch) -> Ints:
         clusters = self.labels.take(batch.groups)
-        others = np.flatnonzero(batch.groups == NO_GROUP)
+        (others,) = (batch.groups == NO_GROUP).nonzero()
         if len(others):
             clusters[others] = self.classify(finite(self._compute(batch, others)))
         return clusters
@@ -102,23 +111,24 @@ class StoredView:
         cases = [batch.groups != NO_GROUP, batch.ranges.counts > 0, clusters != self.unknown_cluster]
         return np.select(cases, [STORED, PROJECTED, COMPOSED], UNKNOWN)
 
+    def project(self, ranges: Ranges, spell: Callable[[], Spellings]) -> Floats:
+        """The vectors of strings that occur, from their contexts and spellings."""
+        embedding = self.embedding
+        return embedding.smooth(embedding.project(embedding.contexts.count(ranges)), ranges.counts, spell)
+
     def _compute(self, batch: Batch, rows: Ints) -> Floats:
         vectors = np.empty((len(rows), self.vectors.shape[1]), np.float32)
         occurs = batch.ranges.counts[rows] > 0
         if occurs.any():
-            ranges, embedding = batch.ranges.select(rows[occurs]), self.embedding
-            projected = embedding.project(embedding.contexts.count(ranges))
-            vectors[occurs] = embedding.smooth(projected, ranges.counts, lambda: batch.spell(rows[occurs]))
+            vectors[occurs] = self.project(batch.ranges.select(rows[occurs]), lambda: batch.spell(rows[occurs]))
         if not occurs.all():
             vectors[~occurs] = self._compose(batch, rows[~occurs])
         return vectors
 
     def _compose(self, batch: Batch, rows: Ints) -> Floats:
         starts, lengths = batch.starts[rows], batch.ranges.lengths[rows]
-        bounds, spans = (
-            np.zeros(len(rows) + 1, np.int64),
-            np.empty((2, np.minimum(lengths, _MOST_PIECES).sum()), np.int64),
-        )
+        bounds = np.zeros(len(rows) + 1, np.int64)
+        spans = np.empty((2, np.minimum(lengths, _MOST_PIECES).sum()), np.int64)
         fastest(_longest_pieces, 20 * spans.size)(self.text.tree, batch.symbols, starts, lengths, bounds, spans)
         pieces, groups = search_all(self.text.tree, batch.symbols, spans[0, : bounds[-1]], spans[1, : bounds[-1]])
 
@@ -158,10 +168,3 @@ def _longest_pieces(tree: Tree, symbols: Ints, starts: Ints, lengths: Ints, boun
                 used += 1
             at += stride
         bounds[row + 1] = used
-
-
-def finite(values: Floats, limit: float = 2) -> Floats:
-    """Cosines, unit vectors or scores, which only a damaged file can put out of range."""
-    if not -limit < values.min(initial=0) <= values.max(initial=0) < limit:
-        raise FloatingPointError("a stored number is out of range")
-    return values

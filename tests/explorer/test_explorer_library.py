@@ -20,7 +20,9 @@ def letters(tmp_path_factory):
 
 
 @pytest.mark.parametrize("string", ["a", "aa", "ab", "猫", "cabba", "猫猫猫", "z", ""])
-def test_sides_equal_a_scan_of_the_text(letters, string):
+@pytest.mark.parametrize("reads", [1e-9, 1e9], ids=["bisected", "read"])
+def test_sides_equal_a_scan_of_the_text(letters, string, reads, monkeypatch):
+    monkeypatch.setattr("substrindex.query.sides._READS_A_BISECTION", reads)
     texts, index = letters
     found = [(text, at) for text in texts for at in range(len(text)) if string and text.startswith(string, at)]
     left = Counter(text[:at][-1:] for text, at in found)

@@ -107,3 +107,15 @@ def test_unlike_pushes_a_kind_down(run, sample_index):
 def test_expand_refuses_seeds_that_say_nothing(sample_index, seeds, cause):
     with pytest.raises(substrindex.OptionError, match=cause):
         sample_index.expand(seeds)
+
+
+def test_a_missing_value_among_the_strings_is_refused_by_its_number(sample_index):
+    strings = ["火星", float("nan")]
+    for call in (
+        lambda: sample_index.expand(strings),
+        lambda: sample_index.expand(["木星"], unlike=strings),
+        lambda: sample_index.terms(exclude=strings),
+        lambda: sample_index.annotate_many(strings),
+    ):
+        with pytest.raises(substrindex.OptionError, match="item 1 is nan"):
+            call()
