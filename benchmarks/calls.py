@@ -82,6 +82,12 @@ def _of_running_text(drawn: Drawn, view: str, peers: Peers) -> Iterator[Race]:
         few_size = sum(map(len, few))
         rival = peers.tokenizing(few) + unpickling(features, few, few_size)
         yield Race(f"call class_features {kind}", each(features, few, few_size), rival, "character")
+    if hasattr(drawn.index, "annotate_many"):  # So that a release without it can be timed too.
+        lines = drawn.sentences * 3
+        many = each(
+            lambda texts: sum(map(len, drawn.index.annotate_many(texts, view=view))), [lines], sum(map(len, lines))
+        )
+        yield Race("batch annotate_many sentences", many, peers.tokenizing(lines[:200]), "character")
     texts = drawn.documents[:200]
     size, mecab = sum(map(len, texts)), peers.tokenizing(texts[:40])
     yield Race("call annotate kept", once(lambda: list(map(annotate, texts)), size), mecab, "character")

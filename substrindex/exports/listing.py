@@ -143,8 +143,9 @@ def _stored_words(text: StoredText) -> dict[str, int]:
     """Each word's group. They are found by symbol, because Hong and Kong have one group between them."""
     slots = text.tree.slots
     children = slots[(slots[:, PARENT] == ROOT) & (slots[:, SYMBOL] > 0) & (slots[:, GROUP] != NO_GROUP)]
-    spellings, pairs = text.alphabet.spellings, sorted(children[:, [SYMBOL, GROUP]].tolist())
-    return {spellings[symbol]: group for symbol, group in pairs if spellings[symbol] != "\n"}
+    symbols, groups = children[np.argsort(children[:, SYMBOL])][:, [SYMBOL, GROUP]].T.tolist()
+    words = map(list(text.alphabet.spellings).__getitem__, symbols)
+    return {word: group for word, group in zip(words, groups, strict=True) if word != "\n"}
 
 
 @guarded

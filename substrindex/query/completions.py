@@ -69,9 +69,9 @@ def _with_last_word_finished(text: StoredText, prefix: str, k: int) -> list[str]
     if not text.is_spaced or not words or prefix[-1].isspace():
         return []
     *earlier, last = words
-    symbols, spellings = text.symbols_by_spelling, text.alphabet.spellings
-    low = bisect_right(symbols, last, key=spellings.__getitem__)
-    high = bisect_left(symbols, True, low, key=lambda symbol: not spellings[symbol].startswith(last))
-    endings = [spellings[symbol] for symbol in sorted(symbols[low:high])]
+    spellings = text.sorted_spellings
+    low = bisect_right(spellings, last, key=lambda each: each[0])
+    high = bisect_left(spellings, True, low, key=lambda each: not each[0].startswith(last))
     # Short words are the frequent ones, and counting every candidate would take too long.
-    return [" ".join([*earlier, word]) for word in sorted(endings, key=len)[: 25 * k]]
+    shortest = sorted(spellings[low:high], key=lambda each: (len(each[0]), each[1]))[: 25 * k]
+    return [" ".join([*earlier, word]) for word, _ in shortest]

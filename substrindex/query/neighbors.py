@@ -1,14 +1,15 @@
 """The groups nearest to a vector, from a scan of the nearest clusters."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from substrindex.arrays import Floats, Ints, largest
-from substrindex.phrases.wholeness import ALL_GLUE, LOOSE_LEFT, LOOSE_RIGHT, LOOSE_TIER, TIERS, WHOLE_TIER
+from substrindex.phrases.wholeness import ALL_GLUE, LOOSE_TIER, TIERS, WHOLE_TIER
 from substrindex.query.batches import over_blocks
 from substrindex.query.checks import finite
-from substrindex.query.readable import Distinct, edges_of
+from substrindex.query.loose_edges import LooseEdges
+from substrindex.query.readable import Distinct
 from substrindex.query.records import Neighbor
 from substrindex.query.view import StoredView
 from substrindex.suffixes.groups import NO_GROUP
@@ -49,36 +50,24 @@ def nearest_phrases(
     if not k or not vector.any():
         return []
     queries = list(map(view.text.as_stored, queries))
-    fits = _loose_edge_test(view, queries)
+    loose = LooseEdges(view.text, queries)
     # Only a function word has function words as neighbors.
     asked = view.text.phrases.edges[[group for group in left_out if group != NO_GROUP]]
     banned = 0 if (asked & ALL_GLUE).any() else ALL_GLUE
-    for groups, similarities in _ranked(view, vector, LOOSE_TIER if fits else WHOLE_TIER, 2 * k + 4, exact):
+    for groups, similarities in _ranked(
+        view, vector, LOOSE_TIER if loose.are_allowed else WHOLE_TIER, 2 * k + 4, exact
+    ):
         distinct, found = Distinct(queries), []
-        columns = groups.tolist(), view.text.phrases.edges[groups].tolist(), similarities.tolist()
-        for group, edges, similarity in zip(*columns, strict=True):
-            if group in left_out or edges & banned:
-                continue
+        edges = view.text.phrases.edges[groups]
+        kept = (edges & banned == 0) & loose.may_fit(groups, edges)
+        columns = groups[kept].tolist(), edges[kept].tolist(), similarities[kept].tolist()
+        for group, flags, similarity in zip(*columns, strict=True):
             phrase = view.text.phrase(group)
-            if (not fits or fits(phrase, edges)) and distinct.admits(phrase, not edges):
+            if group not in left_out and loose.fits(phrase, flags) and distinct.admits(phrase, not flags):
                 found.append(Neighbor(phrase, similarity))
                 if len(found) == k:
                     return found
     return found
-
-
-def _loose_edge_test(view: StoredView, queries: Sequence[str]) -> Callable[[str, int], bool] | None:
-    """A result may have a function word at an edge where a query has the same: を加えた finds を与えた."""
-    spaced = view.text.is_spaced
-    asked = [edges_of(query, spaced) for query in queries]
-    glue_firsts, glue_lasts = view.text.glue_edges
-    firsts, lasts = {first for first, _ in asked} & glue_firsts, {last for _, last in asked} & glue_lasts
-
-    def fits(phrase: str, edges: int) -> bool:
-        first, last = edges_of(phrase, spaced) if edges else ("", "")
-        return (not edges & LOOSE_LEFT or first in firsts) and (not edges & LOOSE_RIGHT or last in lasts)
-
-    return fits if firsts or lasts else None
 
 
 def _ranked(view: StoredView, vector: Floats, last_tier: int, k: int, exact: bool) -> Iterator[tuple[Ints, Floats]]:

@@ -1,7 +1,6 @@
 """The symbols just left and right of a string, counted over all of its occurrences.
 
-A rare string's occurrences are read. For a frequent one it is quicker to count each symbol of the alphabet by
-bisection, which takes no longer however often the string occurs.
+A rare string's occurrences are read. A frequent one's are counted by bisection, in a time that the alphabet bounds.
 """
 
 import numpy as np
@@ -20,9 +19,10 @@ _SMALLEST_ALPHABET = 1000
 
 def sides_of(text: StoredText, match: Match, k: int) -> Sides:
     positions = text.positions(match.first, match.size)
-    bisections = match.size // (_READS_A_BISECTION * max(len(text.kinds), _SMALLEST_ALPHABET))
-    left = _bisect_left(text, match) if bisections > 1 + 2 * match.length else _read(text, positions - 1)
-    right = _bisect_right(text, match) if bisections else _read(text, positions + match.length)
+    bisections = (1 + 2 * match.length) * max(len(text.kinds), _SMALLEST_ALPHABET)
+    left = _bisect_left(text, match) if match.size > _READS_A_BISECTION * bisections else _read(text, positions - 1)
+    is_frequent = match.size > _READS_A_BISECTION * _SMALLEST_ALPHABET
+    right = _bisect_right(text, positions, match.length) if is_frequent else _read(text, positions + match.length)
     return Sides(_side(text, *left, k), _side(text, *right, k))
 
 
@@ -37,32 +37,37 @@ def _read(text: StoredText, positions: Ints) -> tuple[Ints, Ints]:
     return np.unique(text.tree.text.take(positions), return_counts=True)
 
 
-def _bisect_right(text: StoredText, match: Match) -> tuple[Ints, Ints]:
-    return _seen(np.diff(_bounds_by_symbol(text, match.first, match.size, match.length)))
+def _bisect_right(text: StoredText, positions: Ints, length: int) -> tuple[Ints, Ints]:
+    """A suffix range is sorted by the next symbol, so only a stretch whose ends differ in it is halved."""
+
+    def symbols_at(ranks: Ints) -> Ints:
+        symbols: Ints = text.tree.text.take(positions.take(ranks) + length)
+        return symbols
+
+    lows, highs, changes = np.array([0]), np.array([len(positions) - 1]), [np.array([0])]
+    while len(lows):
+        differs, is_pair = symbols_at(lows) != symbols_at(highs), highs - lows == 1
+        changes.append(highs[differs & is_pair])
+        lows, highs = lows[differs & ~is_pair], highs[differs & ~is_pair]
+        middles = (lows + highs) >> 1
+        lows, highs = np.concatenate([lows, middles]), np.concatenate([middles, highs])
+    firsts = np.sort(np.concatenate(changes))
+    return symbols_at(firsts), np.diff(firsts, append=len(positions))
 
 
 def _bisect_left(text: StoredText, match: Match) -> tuple[Ints, Ints]:
     """Each symbol's suffix range, narrowed to where the string follows it."""
     tree, start = text.tree, int(text.tree.suffixes[match.first])
-    bounds = _bounds_by_symbol(text, 0, len(tree.suffixes), 0)
+    symbols = np.arange(len(text.kinds) + 1)
+    bounds = _first_ranks(tree, np.zeros_like(symbols), np.full_like(symbols, len(tree.suffixes)), 0, symbols)
     lows, highs = bounds[:-1], bounds[1:]
     for offset, symbol in enumerate(tree.text[start : start + match.length].tolist(), 1):
         lows = _first_ranks(tree, lows, highs, offset, np.full(len(lows), symbol))
         highs = _first_ranks(tree, lows, highs, offset, np.full(len(lows), symbol + 1))
     counts = highs - lows
     counts[BORDER] = match.size - counts.sum()  # No suffix begins with it.
-    return _seen(counts)
-
-
-def _seen(counts: Ints) -> tuple[Ints, Ints]:
-    symbols = np.flatnonzero(counts)
-    return symbols, counts[symbols]
-
-
-def _bounds_by_symbol(text: StoredText, first: int, size: int, offset: int) -> Ints:
-    """Splits a range whose suffixes share `offset` symbols by the next one."""
-    symbols = np.arange(len(text.kinds) + 1)
-    return _first_ranks(text.tree, np.full_like(symbols, first), np.full_like(symbols, first + size), offset, symbols)
+    seen = np.flatnonzero(counts)
+    return seen, counts[seen]
 
 
 def _first_ranks(tree: Tree, lows: Ints, highs: Ints, offset: int, symbols: Ints) -> Ints:

@@ -1,12 +1,11 @@
 """The stored text and its groups: everything that an index knows apart from its views."""
 
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Array, Ints
+from substrindex.arrays import Ints
 from substrindex.corpus.symbols import Alphabet
 from substrindex.errors import OptionError
 from substrindex.kernels import for_interpreter
@@ -15,17 +14,13 @@ from substrindex.phrases.wholeness import LOOSE_RIGHT, WHOLE, Phrases
 from substrindex.query.checks import check_length
 from substrindex.query.readable import edges_of
 from substrindex.query.records import Extent
-from substrindex.query.spans import positions_within
+from substrindex.query.words import StoredWords
 from substrindex.store import Store
 from substrindex.suffixes.extension import common_extension
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import DEPTH, GROUP, Tree, search, search_all, walk
 
 _LONG_QUERY = 2000
-_FEW_STRINGS = 12
-"""Up to this many are decoded sooner one by one than as arrays."""
-_MANY_SYMBOLS = 1 << 22
-"""More than this would make the arrays large."""
 
 
 class Match(NamedTuple):
@@ -57,8 +52,10 @@ class StoredText:
 
     @cached_property
     def alphabet(self) -> Alphabet:
-        options = self.store.settings["options"]
-        return Alphabet(self.store.strings("alphabet/spellings").tolist(), options["unit"], options["normalize"])
+        spellings, normalization = self.store.strings("alphabet/spellings"), self.store.settings["options"]["normalize"]
+        if self.is_spaced:
+            return StoredWords(spellings, normalization)
+        return Alphabet(spellings.tolist(), "char", normalization)
 
     def find(self, string: str) -> Match:
         if not isinstance(string, str):
@@ -78,15 +75,7 @@ class StoredText:
         return self.alphabet.decode(self._plain.text[start:end])
 
     def decode_all(self, starts: Ints, ends: Ints) -> list[str]:
-        if len(starts) <= _FEW_STRINGS or (ends - starts).sum(dtype=np.int64) > _MANY_SYMBOLS:
-            return list(map(self.decode, starts.tolist(), ends.tolist()))
-        positions, bounds = positions_within(starts, ends)
-        spellings, join = self._spellings.take(self.tree.text.take(positions)).tolist(), self.alphabet.gap.join
-        return [join(spellings[start:end]) for start, end in pairwise(bounds.tolist())]
-
-    @cached_property
-    def _spellings(self) -> Array:
-        return np.array(self.alphabet.spellings, object)
+        return list(map(self.decode, starts.tolist(), ends.tolist()))
 
     def as_stored(self, string: str) -> str:
         """A string as a phrase of this index would be spelled."""
@@ -150,8 +139,9 @@ class StoredText:
         return groups[order], symbols[order]
 
     @cached_property
-    def symbols_by_spelling(self) -> list[int]:
-        return sorted(range(len(self.alphabet)), key=self.alphabet.spellings.__getitem__)
+    def sorted_spellings(self) -> list[tuple[str, int]]:
+        """Each with its symbol."""
+        return sorted((spelling, symbol) for symbol, spelling in enumerate(self.alphabet.spellings))
 
     @cached_property
     def glue_edges(self) -> tuple[set[str], set[str]]:
