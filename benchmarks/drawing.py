@@ -37,8 +37,10 @@ class Drawn:
 
     @cached_property
     def sentences(self) -> list[str]:
+        """Stretches as long as a usual sentence."""
         size = _SENTENCE[self.unit]
-        return [self._gap.join(self._split(document)[size : 2 * size]) for document in self.documents]
+        long_enough = (symbols for symbols in map(self._split, self.documents) if len(symbols) >= size)
+        return [self._gap.join(symbols[:size]) for symbols in long_enough]
 
     @cached_property
     def strings(self) -> dict[str, list[str]]:

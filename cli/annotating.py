@@ -100,9 +100,9 @@ def _print_features(index: "Index", batch: "list[Passage]", view: str | None, cl
 
 
 def _features(index: "Index", text: str, view: str | None, clusters: int | None) -> list[dict[str, str]]:
-    if clusters is None:
-        return index.class_features(text, view=view)
-    return index.class_features(text, view=view, clusters=[clusters])
+    from substrindex.query.index import GRANULARITIES
+
+    return index.class_features(text, view=view, clusters=clusters or GRANULARITIES)
 
 
 def _is_spaced(index: "Index") -> bool:

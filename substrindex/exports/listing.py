@@ -17,7 +17,7 @@ from substrindex.query.checks import finite, guarded
 from substrindex.query.index import Index
 from substrindex.query.records import ORIGINS, Record
 from substrindex.query.text import StoredText
-from substrindex.query.view import STORED, Batch, StoredView
+from substrindex.query.view import Batch, StoredView
 from substrindex.suffixes.groups import NO_GROUP
 from substrindex.suffixes.tree import GROUP, PARENT, ROOT, SYMBOL
 from substrindex.workers import slices
@@ -84,7 +84,9 @@ class Listing:
         return (record | {"vector": vector} for record, vector in zip(records, vectors, strict=True))
 
     def summary(self, files: list[str]) -> Exported:
-        origins: dict[str, int] = dict(zip(ORIGINS, np.bincount(self.origins, minlength=4).tolist(), strict=True))
+        origins: dict[str, int] = dict(
+            zip(ORIGINS, np.bincount(self.origins, minlength=len(ORIGINS)).tolist(), strict=True)
+        )
         return Exported(len(self.strings), origins, self.view, len(np.unique(self.classes)), files)
 
 
@@ -136,7 +138,8 @@ def _own_entries(view: StoredView, with_phrases: bool) -> _Entries:
     strings, groups = list(group_of), np.fromiter(group_of.values(), np.int64)
     order = np.argsort(-text.groups.counts[groups], kind="stable")
     strings, groups = [strings[row] for row in order.tolist()], groups[order]
-    return _Entries(strings, groups, view.labels[groups], np.full(len(groups), STORED), text.groups.counts[groups])
+    origins = np.full(len(groups), ORIGINS.index("stored"))
+    return _Entries(strings, groups, view.labels[groups], origins, text.groups.counts[groups])
 
 
 def _stored_words(text: StoredText) -> dict[str, int]:

@@ -5,7 +5,7 @@ from substrindex.query.checks import finite
 from substrindex.query.features import features_of
 from substrindex.query.listing import typical_strings
 from substrindex.query.neighbors import nearest_groups, nearest_phrases
-from substrindex.query.records import Answer, Lookup, Neighbor, Origin
+from substrindex.query.records import ORIGINS, Answer, Lookup, Neighbor, origin_number
 from substrindex.query.view import StoredView, search_strings
 from substrindex.suffixes.groups import NO_GROUP
 
@@ -35,12 +35,10 @@ class Asked:
     def lookup(self) -> Lookup:
         view, match = self._view, self._match
         representative = view.text.decode(*view.text.representative_span(match)[1:]) if match.size else None
-        if match.group != NO_GROUP:
-            cluster = view.labels.item(match.group)
-            return Lookup(self._string, match.size, "stored", match.group, representative, cluster)
-        cluster = view.classify(self.vector()[None]).item()
-        origin: Origin = "projected" if match.size else "unknown" if cluster == view.unknown_cluster else "composed"
-        return Lookup(self._string, match.size, origin, None, representative, cluster)
+        group = None if match.group == NO_GROUP else match.group
+        cluster = view.classify(self.vector()[None]).item() if group is None else view.labels.item(group)
+        origin = ORIGINS[origin_number(group is not None, match.size > 0, cluster != view.unknown_cluster)]
+        return Lookup(self._string, match.size, origin, group, representative, cluster)
 
     def neighbors(self, k: int, raw: bool, exact: bool) -> list[Neighbor]:
         if raw:

@@ -7,6 +7,11 @@ Origin = Literal["stored", "projected", "composed", "unknown"]
 ORIGINS: tuple[Origin, ...] = ("stored", "projected", "composed", "unknown")
 
 
+def origin_number(is_stored: Any, occurs: Any, is_known: Any) -> Any:
+    """The place in ORIGINS, from booleans or arrays of them. Each of the three implies the next."""
+    return len(ORIGINS) - 1 - is_known - occurs - is_stored
+
+
 @dataclass(frozen=True)
 class Record:
     """Fields read as `record.count` or as `record["count"]`."""

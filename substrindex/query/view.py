@@ -18,13 +18,11 @@ from substrindex.latent.sparse import Rows, multiply
 from substrindex.options import whole_number
 from substrindex.phrases.segments import SegmentSequence
 from substrindex.query.checks import finite
+from substrindex.query.records import origin_number
 from substrindex.query.text import StoredText
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import Tree, search_all, walk
 from substrindex.workers import slices
-
-STORED, PROJECTED, COMPOSED, UNKNOWN = range(4)
-"""Origins, as they are numbered in `records.ORIGINS`."""
 
 _MOST_OCCURRENCES = 256
 _MOST_PIECES = 64
@@ -108,8 +106,9 @@ class StoredView:
         return np.where(vectors.any(axis=1), np.concatenate(nearest_ones), self.unknown_cluster)
 
     def origins_of(self, batch: Batch, clusters: Ints) -> Ints:
-        cases = [batch.groups != NO_GROUP, batch.ranges.counts > 0, clusters != self.unknown_cluster]
-        return np.select(cases, [STORED, PROJECTED, COMPOSED], UNKNOWN)
+        is_known = clusters != self.unknown_cluster
+        origins: Ints = origin_number(batch.groups != NO_GROUP, batch.ranges.counts > 0, is_known)
+        return origins
 
     def project(self, ranges: Ranges, spell: Callable[[], Spellings]) -> Floats:
         """The vectors of strings that occur, from their contexts and spellings."""

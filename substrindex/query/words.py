@@ -1,7 +1,7 @@
 """The alphabet of a word index. It may hold millions of words, so a few queries read only those that they need."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -16,10 +16,19 @@ _SCANS_WORTH_A_DICTIONARY = 100
 """Scanning the file's words this many times takes about as long as making a dictionary of them."""
 
 
+class _Decoded(dict[int, str]):
+    def __init__(self, stored: Strings) -> None:
+        self._stored = stored
+
+    def __missing__(self, symbol: int) -> str:
+        self[symbol] = word = self._stored[symbol]
+        return word
+
+
 class _Spellings(Sequence[str]):
     def __init__(self, stored: Strings) -> None:
         self._stored = stored
-        self.of = cache(stored.__getitem__)
+        self.of = _Decoded(stored).__getitem__
 
     def __len__(self) -> int:
         return len(self._stored)
