@@ -7,9 +7,9 @@ import numpy as np
 
 from substrindex.arrays import Ints, largest
 from substrindex.corpus.symbols import BORDER
+from substrindex.query.bisection import first_ranks
 from substrindex.query.records import Counted, Side, Sides
 from substrindex.query.text import Match, StoredText
-from substrindex.suffixes.tree import Tree
 
 _READS_A_BISECTION = 20
 """Bisecting for one symbol takes as long as reading this many occurrences."""
@@ -19,7 +19,7 @@ _SMALLEST_ALPHABET = 1000
 
 def sides_of(text: StoredText, match: Match, k: int) -> Sides:
     positions = text.positions(match.first, match.size)
-    bisections = (1 + 2 * match.length) * max(len(text.kinds), _SMALLEST_ALPHABET)
+    bisections = 2 * match.length * max(len(text.kinds), _SMALLEST_ALPHABET)
     left = _bisect_left(text, match) if match.size > _READS_A_BISECTION * bisections else _read(text, positions - 1)
     is_frequent = match.size > _READS_A_BISECTION * _SMALLEST_ALPHABET
     right = _bisect_right(text, positions, match.length) if is_frequent else _read(text, positions + match.length)
@@ -34,7 +34,15 @@ def _side(text: StoredText, symbols: Ints, counts: Ints, k: int) -> Side:
 
 def _read(text: StoredText, positions: Ints) -> tuple[Ints, Ints]:
     """The symbols at these positions in rising order, and their counts."""
-    return np.unique(text.tree.text.take(positions), return_counts=True)
+    symbols = text.tree.text.take(positions)
+    if len(symbols) < len(text.kinds):
+        return np.unique(symbols, return_counts=True)
+    return _seen(np.bincount(symbols.clip(max=len(text.kinds))))  # A damaged symbol must not size the tally.
+
+
+def _seen(counts: Ints) -> tuple[Ints, Ints]:
+    symbols = np.flatnonzero(counts)
+    return symbols, counts[symbols]
 
 
 def _bisect_right(text: StoredText, positions: Ints, length: int) -> tuple[Ints, Ints]:
@@ -58,27 +66,10 @@ def _bisect_right(text: StoredText, positions: Ints, length: int) -> tuple[Ints,
 def _bisect_left(text: StoredText, match: Match) -> tuple[Ints, Ints]:
     """Each symbol's suffix range, narrowed to where the string follows it."""
     tree, start = text.tree, int(text.tree.suffixes[match.first])
-    symbols = np.arange(len(text.kinds) + 1)
-    bounds = _first_ranks(tree, np.zeros_like(symbols), np.full_like(symbols, len(tree.suffixes)), 0, symbols)
-    lows, highs = bounds[:-1], bounds[1:]
+    lows, highs = text.symbol_bounds[:-1], text.symbol_bounds[1:]
     for offset, symbol in enumerate(tree.text[start : start + match.length].tolist(), 1):
-        lows = _first_ranks(tree, lows, highs, offset, np.full(len(lows), symbol))
-        highs = _first_ranks(tree, lows, highs, offset, np.full(len(lows), symbol + 1))
+        lows = first_ranks(tree, lows, highs, offset, np.full(len(lows), symbol))
+        highs = first_ranks(tree, lows, highs, offset, np.full(len(lows), symbol + 1))
     counts = highs - lows
     counts[BORDER] = match.size - counts.sum()  # No suffix begins with it.
-    seen = np.flatnonzero(counts)
-    return seen, counts[seen]
-
-
-def _first_ranks(tree: Tree, lows: Ints, highs: Ints, offset: int, symbols: Ints) -> Ints:
-    """In each range, the first rank whose suffix has at `offset` the given symbol or a later one."""
-    lows, highs = lows.copy(), highs.copy()
-    rows = np.flatnonzero(lows < highs)
-    while len(rows):
-        low, high = lows[rows], highs[rows]
-        middle = (low + high) >> 1
-        is_early = tree.text.take(tree.suffixes.take(middle) + offset) < symbols[rows]
-        lows[rows] = low = np.where(is_early, middle + 1, low)
-        highs[rows] = high = np.where(is_early, high, middle)
-        rows = rows[low < high]
-    return lows
+    return _seen(counts)

@@ -11,6 +11,7 @@ from substrindex.errors import OptionError
 from substrindex.kernels import for_interpreter
 from substrindex.latent.pieces import Spellings
 from substrindex.phrases.wholeness import LOOSE_RIGHT, WHOLE, Phrases
+from substrindex.query.bisection import first_ranks
 from substrindex.query.checks import check_length
 from substrindex.query.readable import edges_of
 from substrindex.query.records import Extent
@@ -129,6 +130,12 @@ class StoredText:
         """`phrase` of each group."""
         starts = self.phrase_starts(groups)
         return self.decode_all(starts, starts + self.phrases.lengths.take(groups))
+
+    @cached_property
+    def symbol_bounds(self) -> Ints:
+        """The suffixes that begin with symbol i have the ranks from item i up to item i + 1."""
+        symbols, size = np.arange(len(self.kinds) + 1), len(self.tree.suffixes)
+        return first_ranks(self.tree, np.zeros_like(symbols), np.full_like(symbols, size), 0, symbols)
 
     @cached_property
     def completing_phrases(self) -> tuple[Ints, Ints]:
