@@ -10,7 +10,9 @@ from substrindex.corpus.symbols import BORDER
 from substrindex.query.bisection import first_ranks
 from substrindex.query.records import Counted, Side, Sides
 from substrindex.query.text import Match, StoredText
+from substrindex.workers import slices
 
+_BLOCK = 1 << 16
 _READS_A_BISECTION = 20
 """Bisecting for one symbol takes as long as reading this many occurrences."""
 _SMALLEST_ALPHABET = 1000
@@ -20,9 +22,9 @@ _SMALLEST_ALPHABET = 1000
 def sides_of(text: StoredText, match: Match, k: int) -> Sides:
     positions = text.positions(match.first, match.size)
     bisections = 2 * match.length * max(len(text.kinds), _SMALLEST_ALPHABET)
-    left = _bisect_left(text, match) if match.size > _READS_A_BISECTION * bisections else _read(text, positions - 1)
+    left = _bisect_left(text, match) if match.size > _READS_A_BISECTION * bisections else _read(text, positions, -1)
     is_frequent = match.size > _READS_A_BISECTION * _SMALLEST_ALPHABET
-    right = _bisect_right(text, positions, match.length) if is_frequent else _read(text, positions + match.length)
+    right = _bisect_right(text, positions, match.length) if is_frequent else _read(text, positions, match.length)
     return Sides(_side(text, *left, k), _side(text, *right, k))
 
 
@@ -32,12 +34,14 @@ def _side(text: StoredText, symbols: Ints, counts: Ints, k: int) -> Side:
     return Side(list(map(Counted, spellings, counts[best].tolist())), len(symbols))
 
 
-def _read(text: StoredText, positions: Ints) -> tuple[Ints, Ints]:
-    """The symbols at these positions in rising order, and their counts."""
-    symbols = text.tree.text.take(positions)
-    if len(symbols) < len(text.kinds):
-        return np.unique(symbols, return_counts=True)
-    return _seen(np.bincount(symbols.clip(max=len(text.kinds))))  # A damaged symbol must not size the tally.
+def _read(text: StoredText, positions: Ints, offset: int) -> tuple[Ints, Ints]:
+    """The symbols at this offset from the positions, in rising order, and their counts."""
+    if len(positions) < len(text.kinds):
+        return np.unique(text.tree.text.take(positions + offset), return_counts=True)
+    counts = np.zeros(len(text.kinds), np.int64)
+    for block in slices(len(positions), _BLOCK):
+        counts += np.bincount(text.tree.text.take(positions[block] + offset), minlength=len(counts))
+    return _seen(counts)
 
 
 def _seen(counts: Ints) -> tuple[Ints, Ints]:
@@ -52,13 +56,17 @@ def _bisect_right(text: StoredText, positions: Ints, length: int) -> tuple[Ints,
         symbols: Ints = text.tree.text.take(positions.take(ranks) + length)
         return symbols
 
-    lows, highs, changes = np.array([0]), np.array([len(positions) - 1]), [np.array([0])]
-    while len(lows):
-        differs, is_pair = symbols_at(lows) != symbols_at(highs), highs - lows == 1
+    # A column for each stretch: its first and last rank, and the symbols there.
+    ends = np.array([0, len(positions) - 1])
+    stretches, changes = np.append(ends, symbols_at(ends))[:, None], [np.array([0])]
+    while stretches.size:
+        lows, highs, low_symbols, high_symbols = stretches
+        differs, is_pair = low_symbols != high_symbols, highs - lows == 1
         changes.append(highs[differs & is_pair])
-        lows, highs = lows[differs & ~is_pair], highs[differs & ~is_pair]
+        lows, highs, low_symbols, high_symbols = stretches.take(np.flatnonzero(differs & ~is_pair), axis=1)
         middles = (lows + highs) >> 1
-        lows, highs = np.concatenate([lows, middles]), np.concatenate([middles, highs])
+        symbols = symbols_at(middles)
+        stretches = np.hstack([[lows, middles, low_symbols, symbols], [middles, highs, symbols, high_symbols]])
     firsts = np.sort(np.concatenate(changes))
     return symbols_at(firsts), np.diff(firsts, append=len(positions))
 
