@@ -12,13 +12,15 @@ from .building import summarise
 from .output import JsonFlag, say
 from .progress import showing_progress
 from .reading import DocumentsOption, EncodingOption, InputFormatOption, TextFieldOption
-from .shared import DEFAULT_INDEX, ThreadsOption
+from .shared import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption
 
 
 def add(
     corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders; - is stdin.")],
     index: Annotated[Path, typer.Option("--index", "-i", metavar="FILE", help="The index to add to.")] = DEFAULT_INDEX,
     threads: ThreadsOption = None,
+    memory: MemoryOption = None,
+    scheduler: SchedulerOption = None,
     input_format: InputFormatOption = None,
     encoding: EncodingOption = None,
     text_field: TextFieldOption = None,
@@ -34,7 +36,7 @@ def add(
         *corpus, input_format=input_format, encoding=encoding, text_field=text_field, documents=documents
     )
     with showing_progress() as progress:
-        grown = substrindex.add(texts, index, threads=threads, progress=progress)
+        grown = substrindex.add(texts, index, threads=threads, memory=memory, scheduler=scheduler, progress=progress)
     if not as_json:
         added = grown.info().added
         say(f"Added since the fit: {added['characters']:,} characters in {added['documents']:,} documents")

@@ -12,7 +12,7 @@ import substrindex
 from .output import JsonFlag, counted, print_json, say
 from .progress import showing_progress
 from .reading import DocumentsOption, EncodingOption, InputFormatOption, TextFieldOption
-from .shared import DEFAULT_INDEX, ThreadsOption, open_index
+from .shared import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption, open_index
 
 if TYPE_CHECKING:
     from substrindex.corpus.reading import Corpus
@@ -56,6 +56,8 @@ def build(
     dedupe: Annotated[bool, typer.Option("--dedupe", help="Count each distinct document once.")] = False,
     seed: Annotated[int, typer.Option(metavar="N", help="The same input, options and seed give the same index.")] = 0,
     threads: ThreadsOption = None,
+    memory: MemoryOption = None,
+    scheduler: SchedulerOption = None,
     input_format: InputFormatOption = None,
     encoding: EncodingOption = None,
     text_field: TextFieldOption = None,
@@ -89,6 +91,8 @@ def build(
             dedupe=dedupe,
             seed=seed,
             threads=threads,
+            memory=memory,
+            scheduler=scheduler,
             progress=progress,
         )
     summarise(index, texts, "Built", time.perf_counter() - started, as_json)

@@ -21,6 +21,22 @@ CutOption = Annotated[
 ThreadsOption = Annotated[
     int | None, typer.Option("--threads", metavar="N", help="All cores by default. It never changes the result.")
 ]
+MemoryOption = Annotated[
+    str | None,
+    typer.Option(
+        "--memory",
+        metavar="SIZE",
+        help="The most memory to take, such as 8G; the rest goes through disk. By default half of what there is.",
+    ),
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="A Dask scheduler, tcp://HOST:PORT, whose workers share the index's folder.",
+    ),
+]
 
 
 def open_index(path: Path) -> "Index":

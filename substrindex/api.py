@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from substrindex.errors import OptionError
-from substrindex.options import Options
+from substrindex.options import RUNNING_OPTIONS, Options
 from substrindex.query.index import Index
 from substrindex.workers import Progress, silent
 
@@ -47,21 +47,21 @@ def add(
     texts: Iterable[object] | os.PathLike[str],
     path: str | os.PathLike[str] = DEFAULT_PATH,
     *,
-    threads: int | None = None,
     progress: Progress = silent,
-    **reading: Any,
+    **options: Any,
 ) -> Index:
     """Add documents to the index at `path`, and open it. Stored strings keep their vectors and clusters.
 
-    `texts`, `progress` and the options for reading files are those of `build`. All others stay as they were built.
+    `texts`, `progress`, `threads`, `memory`, `scheduler` and the options for reading files are those of `build`.
+    All others stay as they were built.
     """
     from substrindex.building.adding import add_to_index
 
-    if unknown := reading.keys() - set(_READING_OPTIONS):
-        raise OptionError(
-            f"add has no option {min(unknown)!r}; choose from threads, {', '.join(_READING_OPTIONS)}, or build again"
-        )
-    add_to_index(_as_corpus(texts, reading), path, threads, progress)
+    known = [*RUNNING_OPTIONS, *_READING_OPTIONS]
+    if unknown := options.keys() - set(known):
+        raise OptionError(f"add has no option {min(unknown)!r}; choose from {', '.join(known)}, or build again")
+    reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
+    add_to_index(_as_corpus(texts, reading), path, Options(**options), progress)
     return Index(path)
 
 

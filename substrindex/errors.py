@@ -25,6 +25,10 @@ class LimitError(SubstrindexError):
     """The work would pass a stated limit, or the machine's memory or disk."""
 
 
+class SchedulerError(SubstrindexError):
+    """A Dask scheduler or its workers cannot be reached, or cannot do the work."""
+
+
 def missing_extra(feature: str, extra: str) -> SubstrindexError:
     """The error to raise from the ImportError of an optional package.
 

@@ -1,11 +1,12 @@
 """The options of a build, and their defaults, which follow from the corpus alone."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import get_args
 
-from substrindex.corpus.normalize import Normalization
+from substrindex.corpus.normalize import Normalization, normalize
 from substrindex.corpus.symbols import Unit
 from substrindex.errors import OptionError
 from substrindex.latent.recipes import DEFAULT_VIEWS, PAPER_VIEWS, VIEWS
@@ -19,6 +20,10 @@ _RANGES = {
     "seed": (0, 2**63 - 1),
     "threads": (1, 1024),
 }
+
+RUNNING_OPTIONS = ("threads", "memory", "scheduler")
+"""They say how a build runs, and never change its result."""
+LEAST_MEMORY = 3 << 28
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +42,8 @@ class Options:
     dedupe: bool = False
     seed: int = 0
     threads: int | None = None
+    memory: int | str | None = None
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():
@@ -46,6 +53,10 @@ class Options:
             if getattr(self, name) not in (True, False):
                 raise OptionError(f"{flag(name)} is {getattr(self, name)!r}; give True or False")
             object.__setattr__(self, name, bool(getattr(self, name)))
+        if self.memory is not None:
+            object.__setattr__(self, "memory", _size_in_bytes(self.memory))
+        if self.scheduler is not None and not re.fullmatch(r"(\w+://)?[^\s/]+:\d+/?", str(self.scheduler)):
+            raise OptionError(f"--scheduler is {self.scheduler!r}; give its address, such as tcp://127.0.0.1:8786")
         one_of(self.unit, "--unit", get_args(Unit))
         one_of(self.normalize, "--normalize", get_args(Normalization))
         for view in self._named_views():
@@ -76,6 +87,16 @@ class Options:
     def wanted_clusters(self, groups: int, symbols: int) -> int:
         by_size = 1000 if self.paper or symbols >= 2_000_000 else min(1000, max(round(groups**0.5), groups // 100))
         return self.clusters or min(by_size, groups)
+
+
+def _size_in_bytes(size: object) -> int:
+    written = re.fullmatch(r"(\d+\.?\d*|\.\d+) *(?:([KMGT])I?)?B?", normalize(str(size), "nfkc").strip().upper())
+    if not written:
+        raise OptionError(f"--memory is {size!r}; give a size such as 8G or 1500M")
+    number = int(float(written[1]) * 1024 ** " KMGT".index(written[2] or " "))
+    if number < LEAST_MEMORY:
+        raise OptionError(f"--memory is {size!r}; give {LEAST_MEMORY >> 20}M or more, with its unit, such as 8G")
+    return number
 
 
 def flag(name: str) -> str:

@@ -1,12 +1,15 @@
-"""Runs the blocks of a stage side by side, with results that do not depend on the number of threads."""
+"""Runs the blocks of a stage side by side, with results that do not depend on how many run at once, or where."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from substrindex.space import Space
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -28,36 +31,76 @@ def slices(total: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
 
 
+def in_order(submit: Callable[[Block], Future[Result]], blocks: Sequence[Block], ahead: int) -> Iterator[Result]:
+    """The result for each block. `ahead` bounds those that run or wait their turn, and so the memory that they hold."""
+    running: deque[Future[Result]] = deque()
+    for done in range(len(blocks)):
+        running.extend(map(submit, blocks[done + len(running) : done + ahead]))
+        yield running.popleft().result()
+
+
+class Remote(Protocol):
+    @property
+    def threads(self) -> int: ...
+
+    def map(self, function: Callable[..., Result], blocks: Sequence[Any], *shared: Any) -> Iterator[Result]: ...
+
+
 @dataclass(frozen=True)
 class Workers:
     executor: ThreadPoolExecutor
     threads: int
+    ahead: int
+    space: "Space"
     progress: Progress = silent
+    remote: Remote | None = None
+
+    @property
+    def breadth(self) -> int:
+        """How many distributed blocks can run at once."""
+        return self.remote.threads if self.remote else self.threads
 
     def map(
         self, stage: str | None, function: Callable[..., Result], blocks: Sequence[Block], *shared: Any
     ) -> Iterator[Result]:
         """`function(block, *shared)` for each block, in order. A stage with a name reports its progress."""
+        results = in_order(lambda block: self.executor.submit(function, block, *shared), blocks, self.ahead)
+        return self._reporting(stage, results, len(blocks))
+
+    def distribute(
+        self, stage: str | None, function: Callable[..., Result], blocks: Sequence[Block], *shared: Any
+    ) -> Iterator[Result]:
+        """As `map`, on other machines if there are any. The function can be imported, and changes no argument."""
+        if self.remote is None:
+            return self.map(stage, function, blocks, *shared)
+        return self._reporting(stage, self.remote.map(function, blocks, *shared), len(blocks))
+
+    def each_taking(self, size: int, purpose: str, remedy: str = "") -> "Workers":
+        """These workers, running no more blocks at once than fit, if each takes so many bytes."""
+        self.space.require(size, purpose, remedy)
+        return replace(self, ahead=int(min(self.ahead, self.space.spare / max(size, 1))))
+
+    def _reporting(self, stage: str | None, results: Iterator[Result], total: int) -> Iterator[Result]:
         report = self.progress if stage else silent
-        ahead = 4 * self.threads  # Bounds the memory held by results that wait their turn.
-        running: deque[Future[Result]] = deque()
-        for done in range(len(blocks)):
-            report(stage or "", done, len(blocks))
-            upcoming = blocks[done + len(running) : done + ahead]
-            running.extend(self.executor.submit(function, block, *shared) for block in upcoming)
-            yield running.popleft().result()
-        report(stage or "", len(blocks), len(blocks))
+        for done in range(total):
+            report(stage or "", done, total)
+            yield next(results)
+        report(stage or "", total, total)
 
 
 @contextmanager
-def start_workers(threads: int | None = None, progress: Progress = silent) -> Iterator[Workers]:
+def start_workers(
+    threads: int | None = None, progress: Progress = silent, space: "Space | None" = None, remote: Remote | None = None
+) -> Iterator[Workers]:
     """Threads for a build. BLAS is held to one thread meanwhile, because its sums differ by thread count."""
     from threadpoolctl import threadpool_limits
+
+    from substrindex.space import Space
 
     threads = threads or available_cores()
     executor = ThreadPoolExecutor(threads)
     try:
         with threadpool_limits(1):
-            yield Workers(executor, threads, progress)
+            yield Workers(executor, threads, 4 * threads, space or Space(), progress, remote)
     finally:
         executor.shutdown(cancel_futures=True)

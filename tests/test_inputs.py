@@ -259,7 +259,6 @@ def test_a_lone_surrogate_in_a_document_or_its_labels_is_refused(build):
 def test_a_build_that_cannot_fit_is_refused_with_the_estimate(build, monkeypatch, tmp_path):
     texts, usage = ["猫と犬" * 400_000], resources.shutil.disk_usage(tmp_path)
     for target, name, value, message in [
-        (resources, "usable_memory", lambda: 10**6, r"\d MB of memory, and has 1.0 MB"),
         (resources.shutil, "disk_usage", lambda _: usage._replace(free=10**6), r"\d MB, and 1.0 MB is free"),
         (encoding, "MAX_SYMBOLS", 1000, "limit of 1,000 symbols"),
     ]:

@@ -12,7 +12,7 @@ from substrindex.arrays import Ints, frozen
 from substrindex.building.inheriting import extend_view
 from substrindex.building.pipeline import COMPILING, read_text
 from substrindex.building.reanalysis import reanalyse
-from substrindex.building.resources import check_room
+from substrindex.building.resources import check_room, reserve_for_text, start_build
 from substrindex.building.saving import save_analysis, save_text
 from substrindex.corpus.documents import Document
 from substrindex.corpus.encoding import MAX_ALPHABET, MAX_SYMBOLS, Text
@@ -22,11 +22,13 @@ from substrindex.kernels import load_compiler, when_compiling
 from substrindex.options import Options
 from substrindex.query.text import StoredText
 from substrindex.query.view import StoredView
+from substrindex.space import Space
 from substrindex.store import Store
+from substrindex.store.strings import Strings
 from substrindex.store.writer import Writer, writing
 from substrindex.suffixes.merging import merge_suffixes
 from substrindex.suffixes.sorting import sort_suffixes
-from substrindex.workers import Progress, Workers, slices, start_workers
+from substrindex.workers import Progress, Workers, slices
 
 _MERGED_SHARE = 0.2
 """For an addition of more than this share of the old text, sorting everything is faster than merging."""
@@ -36,15 +38,13 @@ class _NothingNewError(Exception):
     """Leaves the file as it is."""
 
 
-def add_to_index(
-    texts: Iterable[object], path: str | os.PathLike[str], threads: int | None, progress: Progress
-) -> None:
+def add_to_index(texts: Iterable[object], path: str | os.PathLike[str], running: Options, progress: Progress) -> None:
     Store(path, "index")  # The reader names the right remedy for a missing or foreign file, where the writer would not.
     inputs = texts.files if isinstance(texts, Corpus) else ()
     with (
         suppress(_NothingNewError),
         writing(path, "index", inputs=inputs, progress=progress) as out,
-        start_workers(Options(threads=threads).threads, progress) as workers,
+        start_build(running, out.folder, progress) as workers,
     ):
         store = Store(path, "index")  # In our turn, so that it holds what the writer before us added.
         progress("Checking the index", 0, 0)
@@ -64,6 +64,7 @@ def _add(out: Writer, old: StoredText, texts: Iterable[object], workers: Workers
         raise _NothingNewError
     check_room(len(old.tree.text) + len(added.symbols), len(old.groups.counts), options, out.folder)
     text = _join(old, added, workers)
+    reserve_for_text(text, workers.space)
     suffixes = _suffixes(old, added, text, workers)
     save_text(out, text.symbols, suffixes)
     found, lineage = reanalyse(old, text, suffixes, options, workers)
@@ -92,13 +93,19 @@ def _join(old: StoredText, added: Text, workers: Workers) -> Text:
         )
     blocks = [before[block] for block in slices(len(before), max(1 << 18, 8 * len(added.counts)))]
     return Text(
-        frozen(np.concatenate([before, added.symbols])),
+        frozen(workers.space.join([before, added.symbols], len(before) + len(added.symbols))),
         added.alphabet,
         sum(workers.map(None, partial(np.bincount, minlength=len(added.counts)), blocks), added.counts),
-        strings("documents/titles").tolist() + added.titles,
-        strings("documents/ids").tolist() + added.ids,
+        _join_strings(strings("documents/titles"), added.titles, workers.space),
+        _join_strings(strings("documents/ids"), added.ids, workers.space),
         old.store.settings["characters"] + added.characters,
     )
+
+
+def _join_strings(old: Strings, added: Strings, space: Space) -> Strings:
+    bounds = space.join([old.bounds[:-1], added.bounds], len(old) + len(added) + 1)
+    bounds[len(old) :] += len(old.data)
+    return Strings(space.join([old.data, added.data], int(bounds[-1])), bounds)
 
 
 def _suffixes(old: StoredText, added: Text, whole: Text, workers: Workers) -> Ints:

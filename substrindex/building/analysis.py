@@ -6,8 +6,8 @@ from functools import cached_property
 from substrindex.arrays import Floats, Ints
 from substrindex.corpus.encoding import Text
 from substrindex.corpus.kinds import LETTER, SCRIPT
+from substrindex.corpus.symbols import find_borders
 from substrindex.errors import InputError
-from substrindex.latent.parts import document_starts
 from substrindex.latent.recipes import Writing
 from substrindex.latent.spelling import Speller
 from substrindex.options import Options
@@ -34,7 +34,8 @@ class Analysis:
 
     @cached_property
     def documents(self) -> Ints:
-        return document_starts(self.tree.text)
+        """Where each document starts, then the length of the text."""
+        return find_borders(self.tree.text) + 1
 
     @cached_property
     def speller(self) -> Speller:
@@ -57,15 +58,16 @@ class Analysis:
 def analyse(text: Text, suffixes: Ints, options: Options, workers: Workers) -> Analysis:
     min_count, min_length, max_length = options.min_count or 2, options.min_length or 1, options.max_length
     kinds = text.alphabet.kinds()
-    nodes = find_nodes(text.symbols, kinds, text.counts, suffixes, min_count, workers)
+    nodes = find_nodes(text.symbols, kinds, suffixes, min_count, workers)
     groups, nodes, node_groups = join_groups(nodes, min_length, max_length)
     if not len(groups.counts):
         raise InputError(
             f"no string of length {min_length} or more occurs {min_count} times in the corpus;"
             " give more text, or lower --min-count or --min-length"
         )
-    tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, max_length)
+    tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, max_length, workers.space)
     entropies = measure_autonomy(tree, nodes, node_slots, kinds, text.counts, workers)
+    del nodes, node_groups, node_slots
     segments = find_segments(tree, kinds, text.alphabet, workers)
     evidence = gather_evidence(tree, kinds, segments)
     phrases = find_phrases(evidence, groups, entropies, workers)

@@ -39,6 +39,8 @@ def cluster_groups(
 ) -> Clustering:
     """There are fewer clusters than asked where there are fewer distinct vectors."""
     stage = f"Clustering ({view})"
+    needed = clusters * (8 * clusters + 8 * _UNIFORM_ROWS_PER_CLUSTER * vectors.shape[1])  # The tree, and the sample.
+    workers.space.require(needed, f"{clusters:,} clusters of rank {vectors.shape[1]}", "lower --clusters or --rank")
     words, word_labels, centroids = np.zeros(0, np.int64), np.zeros(0, np.int32), vectors[:0]
     if recipe.language_model and clusters <= _MOST_WORD_CLASSES:
         words, word_labels, centroids = _word_classes(found, vectors, clusters, workers)
@@ -72,7 +74,7 @@ def _word_classes(found: Analysis, vectors: Floats, clusters: int, workers: Work
     word_of_symbol = np.where(breaks, len(words), word_of_group[groups])
 
     # The most frequent words start with a class each, since a frequent word in the wrong class costs most.
-    rows, counts = vectors[words], found.groups.counts[words]
+    rows, counts = workers.space.take(vectors, words), found.groups.counts[words]
     labels = assign(rows, rows[:clusters], workers)
     labels[:clusters] = np.arange(clusters)
     labels = exchange(found.tree.text, word_of_symbol, labels, clusters, workers)

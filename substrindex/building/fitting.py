@@ -1,28 +1,32 @@
 """Fits a view's embedding on a sample of the groups, and applies it to all of them."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints, bounds_of, frozen
 from substrindex.building.analysis import Analysis
-from substrindex.latent.contexts import FEATURES, Surroundings, column_shares, lay_out, top_features, width_of
+from substrindex.latent.contexts import FEATURES, Counts, Surroundings, column_shares, lay_out, top_features, width_of
 from substrindex.latent.embedding import ContextModel, Embedding, SpellingModel
 from substrindex.latent.kmeans import draw
 from substrindex.latent.parts import divide, index_parts
 from substrindex.latent.recipes import Recipe
-from substrindex.latent.sparse import stack
-from substrindex.latent.spelling import Lessons, fit_pieces, prepare_lessons
+from substrindex.latent.sparse import Rows
+from substrindex.latent.spelling import Lessons, Speller, fit_pieces, prepare_lessons
 from substrindex.latent.svd import decompose
 from substrindex.phrases.runs import find_rare_words
 from substrindex.phrases.wholeness import LOOSE_LEFT, WHOLE
 from substrindex.suffixes.groups import Ranges
-from substrindex.workers import Workers, slices
+from substrindex.workers import Result, Workers, slices
 
 _SAMPLE = 30_000
 _SYMBOL_COLUMNS = 20_000
 _BLOCK_OCCURRENCES = 1 << 15
+_BLOCK_ROWS = 1 << 11
+_COLUMN_BYTES = 40
 
 
 class Examples(NamedTuple):
@@ -80,17 +84,22 @@ def fit_embedding(
     # Raw counts let the frequent groups decide the directions, so those must be in the sample.
     weights = salience(found, recipe) if recipe.weighted else found.groups.counts
     sample = found.groups.select(np.sort(draw(weights, max(_SAMPLE, len(weights) // 20), random)))
-    counted = list(workers.map(f"Counting contexts ({view})", contexts.count, _split(sample, contexts)))
-    shares = column_shares(counted, contexts.layout)
     block_weights = np.array([context.weight for context in recipe.contexts], np.float32) if recipe.weighted else None
-    contexts = replace(contexts, shares=shares, block_weights=block_weights)
-    rows = stack(workers.map(None, contexts.rows, counted))
-    del counted
+    workers.space.require(_COLUMN_BYTES * width_of(contexts.layout), f"the contexts of the {view} view")
+    counted = _over_contexts(f"Counting contexts ({view})", _count, sample, contexts, workers)
+    sizes, columns, counts = workers.space.gather_columns(counted)
+    bounds, each = bounds_of(sizes), len(contexts.layout)
+    blocks = [slice(each * block.start, each * block.stop) for block in slices(len(sample.counts), _BLOCK_ROWS)]
+    parts = [Counts(*Rows(bounds, columns, counts).select(block)) for block in blocks]
+    contexts = replace(contexts, shares=column_shares(parts, contexts.layout), block_weights=block_weights)
+    values = workers.space.join((part.values for part in workers.map(None, contexts.rows, parts)), len(columns))
+    rows = Rows(bounds[::each].copy(), columns, values)
+    del parts, counts
 
     workers.progress(f"Decomposing ({view})", 0, 0)
     svd = decompose(rows, width_of(contexts.layout), rank, recipe.power_iterations, recipe.weighted, random, workers)
     scale = svd.singular_values ** np.float32(recipe.singular_power - 1)
-    projection, mean = svd.directions * scale, svd.mean * scale
+    projection, mean = np.multiply(svd.directions, scale, out=svd.directions), svd.mean * scale
     if not len(scale):  # All groups have the same contexts.
         projection, mean = np.zeros((len(projection), 1), np.float32), np.zeros(1, np.float32)
     return Embedding(contexts, frozen(projection), mean)
@@ -99,8 +108,10 @@ def fit_embedding(
 def learn_spelling(
     embedding: Embedding, projected: Floats, examples: Examples, recipe: Recipe, stage: str, workers: Workers
 ) -> Embedding:
-    rare = workers.map(stage, _project, _split(examples.rare, embedding.contexts), embedding)
-    pieces = fit_pieces(examples.lessons, np.concatenate([projected[examples.groups], *rare]), stage, workers)
+    frequent = (projected[examples.groups[block]] for block in slices(len(examples.groups), _BLOCK_ROWS))
+    rare = _over_contexts(stage, _project, examples.rare, embedding.contexts, workers, embedding)
+    targets = workers.space.join(chain([projected[:0]], frequent, rare), len(examples.lessons.roots))
+    pieces = fit_pieces(examples.lessons, targets, stage, workers)
     spelling = SpellingModel(examples.lessons.table, pieces, examples.longest_inner, recipe.spelling)
     return replace(embedding, spelling=spelling)
 
@@ -109,32 +120,22 @@ def smooth_groups(
     found: Analysis, groups: Ints, projected: Floats, embedding: Embedding, stage: str, workers: Workers
 ) -> None:
     """Turn the vectors of the groups' contexts into their final ones, in place."""
-
-    def smooth(block: slice) -> None:
-        some = groups[block]
-        embedding.smooth(
-            projected[block],
-            found.groups.counts[some],
-            lambda: found.speller(found.phrase_starts[some], found.phrases.lengths[some]),
-        )
-
-    list(workers.map(stage, smooth, slices(len(groups), 1 << 11)))
+    phrases = found.phrase_starts[groups], found.groups.counts[groups], found.phrases.lengths[groups]
+    blocks = slices(len(groups), _BLOCK_ROWS)
+    # Raw counts leave almost nothing to do, which is not worth sending anywhere.
+    run = workers.distribute if embedding.spelling else workers.map
+    for block, vectors in zip(
+        blocks, run(stage, _smooth, blocks, projected, phrases, found.speller, embedding), strict=True
+    ):
+        projected[block] = vectors
 
 
 def project_groups(found: Analysis, groups: Ints, embedding: Embedding, stage: str, workers: Workers) -> Embedded:
     ranges = found.groups.select(groups)
-    embedded = Embedded(
-        np.empty((len(groups), embedding.projection.shape[1]), np.float32),
-        np.empty((len(groups), FEATURES), np.min_scalar_type(len(embedding.projection))),
-        np.empty((len(groups), FEATURES), feature_count_type(ranges, embedding.contexts.occurrences)),
-    )
-    blocks = even_blocks(ranges, embedding.contexts)
-    for block, part in zip(
-        blocks, workers.map(stage, _describe, list(map(ranges.select, blocks)), embedding), strict=True
-    ):
-        for whole, values in zip(embedded, part, strict=True):
-            whole[block] = values
-    return embedded
+    types = np.min_scalar_type(len(embedding.projection)), feature_count_type(ranges, embedding.contexts.occurrences)
+    none = Embedded(embedding.projection[:0], *(np.zeros((0, FEATURES), each) for each in types))
+    parts = _over_contexts(stage, _describe, ranges, embedding.contexts, workers, embedding)
+    return Embedded(*workers.space.join_columns(chain([none], parts), len(groups)))
 
 
 def feature_count_type(groups: Ranges, occurrences: int) -> np.dtype[Any]:
@@ -162,16 +163,36 @@ def even_blocks(strings: Ranges, contexts: ContextModel) -> list[slice]:
     return list(map(slice, cuts[:-1], cuts[1:]))
 
 
-def _split(strings: Ranges, contexts: ContextModel) -> list[Ranges]:
-    return list(map(strings.select, even_blocks(strings, contexts)))
+def _over_contexts(
+    stage: str,
+    function: Callable[..., Result],
+    strings: Ranges,
+    contexts: ContextModel,
+    workers: Workers,
+    *more: object,
+) -> Iterator[Result]:
+    """Run a function that counts the contexts of a block of the strings."""
+    most = min(int(strings.counts.max(initial=0)), contexts.occurrences)
+    counters = workers.each_taking(32 * most + 4 * width_of(contexts.layout), "counting contexts")
+    return counters.distribute(stage, function, even_blocks(strings, contexts), strings, contexts, *more)
 
 
-def _project(strings: Ranges, embedding: Embedding) -> Floats:
-    return embedding.project(embedding.contexts.count(strings))
+def _count(block: slice, strings: Ranges, contexts: ContextModel) -> tuple[Ints, ...]:
+    bounds, columns, counts = contexts.count(strings.select(block))
+    return np.diff(bounds), columns, counts
 
 
-def _describe(strings: Ranges, embedding: Embedding) -> Embedded:
-    counted = embedding.contexts.count(strings)
-    return Embedded(
-        embedding.project(counted), *top_features(counted, embedding.contexts.layout, embedding.contexts.shares)
-    )
+def _project(block: slice, strings: Ranges, contexts: ContextModel, embedding: Embedding) -> Floats:
+    return embedding.project(contexts.count(strings.select(block)))
+
+
+def _describe(block: slice, strings: Ranges, contexts: ContextModel, embedding: Embedding) -> Embedded:
+    counted = contexts.count(strings.select(block))
+    return Embedded(embedding.project(counted), *top_features(counted, contexts.layout, contexts.shares))
+
+
+def _smooth(
+    block: slice, projected: Floats, phrases: tuple[Ints, ...], speller: Speller, embedding: Embedding
+) -> Floats:
+    starts, counts, lengths = (column[block] for column in phrases)
+    return embedding.smooth(projected[block].copy(), counts, lambda: speller(starts, lengths))

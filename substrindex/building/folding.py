@@ -13,6 +13,7 @@ from substrindex.latent.embedding import ContextModel, Embedding
 from substrindex.latent.parts import divide, index_parts
 from substrindex.latent.recipes import Recipe
 from substrindex.latent.sparse import Rows, multiply, multiply_transposed
+from substrindex.space import Space
 from substrindex.suffixes.groups import Ranges
 from substrindex.workers import Workers
 
@@ -20,7 +21,7 @@ _SPREAD_SAMPLE = 2000
 _FEWEST_TEACHERS, _TEACHERS_PER_COLUMN = 2000, 16
 
 
-def widen(old: Embedding, found: Analysis, recipe: Recipe, occurrences: int) -> tuple[Embedding, Ints]:
+def widen(old: Embedding, found: Analysis, recipe: Recipe, occurrences: int, space: Space) -> tuple[Embedding, Ints]:
     """The embedding with a row of zeros for each new column, and where each old column has moved to."""
     tree, before = found.tree, old.contexts
     parts = _extend_parts(before.around.parts, found, recipe)
@@ -44,7 +45,7 @@ def widen(old: Embedding, found: Analysis, recipe: Recipe, occurrences: int) -> 
             shares[columns] *= 1 - new_shares.sum()
             shares[start + new] = new_shares
 
-    projection = np.zeros((len(shares), old.projection.shape[1]), np.float32)
+    projection = space.zeros((len(shares), old.projection.shape[1]), np.float32)
     projection[moved] = old.projection
     around = Surroundings(tree.text, tree.suffixes, found.segments.sequence, parts, index_parts(parts))
     contexts = ContextModel(around, frozen(layout), occurrences, frozen(shares), before.block_weights)
@@ -88,7 +89,7 @@ def fold_in(
     place = np.full(len(embedding.projection), -1, np.int32)
     place[new] = np.arange(len(new))
     squares = sum(workers.map(None, _squares, blocks(weights, _SPREAD_SAMPLE), embedding))
-    projection = embedding.projection.copy()
+    projection = workers.space.copy(embedding.projection)
     scale = np.einsum("ij,ij->j", projection, projection) / np.maximum(squares, 1e-20)
     teachers = blocks(grown, max(_FEWEST_TEACHERS, min(_TEACHERS_PER_COLUMN * len(new), len(grown) // 20)))
     for columns, products in workers.map(stage, _products, teachers, embedding, place):

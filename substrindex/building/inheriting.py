@@ -18,7 +18,7 @@ from substrindex.options import Options
 from substrindex.query.view import StoredView
 from substrindex.store.writer import Writer
 from substrindex.suffixes.groups import NO_GROUP
-from substrindex.workers import Workers
+from substrindex.workers import Workers, slices
 
 
 class _Vectors:
@@ -48,7 +48,7 @@ def extend_view(
     view, recipe = old.name, recipe_for(old.name, found.writing, options.paper)
     random = np.random.default_rng([options.seed, VIEWS.index(view), len(found.tree.text)])
     occurrences = old.settings["occurrences"] if recipe.occurrences else len(found.tree.suffixes)
-    embedding, moved = widen(old.embedding, found, recipe, occurrences)
+    embedding, moved = widen(old.embedding, found, recipe, occurrences, workers.space)
     embedding = fold_in(embedding, moved, found, lineage, recipe, random, f"Folding in ({view})", workers)
 
     new = np.flatnonzero(lineage.ancestors == NO_GROUP)
@@ -61,10 +61,12 @@ def extend_view(
     vectors = cast(Floats, _Vectors(old.vectors, projected.vectors, rows))
     save_vectors(out, found, view, vectors, Clustering(old.centroids, labels, old.splits))
 
-    columns = moved.astype(projected.feature_columns.dtype).take(lineage.inherit(old.array("feature_columns")))
-    counts = lineage.inherit(old.array("feature_counts")).astype(
-        feature_count_type(found.groups, occurrences), copy=False
-    )
+    renumbered = moved.astype(projected.feature_columns.dtype).take
+    old_columns, old_counts = old.array("feature_columns"), old.array("feature_counts")
+    count_type = feature_count_type(found.groups, occurrences)
+    ancestors = (lineage.ancestors[block] for block in slices(len(rows), 1 << 16))
+    inherited = ((renumbered(old_columns[some]), old_counts[some].astype(count_type)) for some in ancestors)
+    columns, counts = workers.space.join_columns(inherited, len(rows))
     columns[new], counts[new] = projected.feature_columns, projected.feature_counts
     recount_features(columns, counts, found, lineage, embedding.contexts, f"Counting contexts ({view})", workers)
     save_contexts(out, view, old.settings["contexts"], embedding, columns, counts)

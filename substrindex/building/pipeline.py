@@ -19,35 +19,38 @@ from substrindex.building.fitting import (
     project_groups,
     smooth_groups,
 )
-from substrindex.building.resources import check_room
+from substrindex.building.resources import check_room, reserve_for_text, start_build
 from substrindex.building.saving import save_analysis, save_text, save_view
 from substrindex.corpus.documents import Document
 from substrindex.corpus.encoding import Text, encode_corpus
 from substrindex.corpus.normalize import Normalization, normalize
-from substrindex.corpus.reading import Corpus, as_documents
+from substrindex.corpus.reading import Corpus, as_documents, as_stretches
 from substrindex.corpus.sample import is_sample
 from substrindex.errors import InputError, OptionError
 from substrindex.kernels import load_compiler, when_compiling
 from substrindex.latent.exchange import compile_exchange
 from substrindex.latent.recipes import VIEWS, recipe_for
-from substrindex.options import Options
+from substrindex.options import RUNNING_OPTIONS, Options
+from substrindex.space import Space
 from substrindex.store.writer import Writer, writing
 from substrindex.suffixes.sorting import sort_suffixes
-from substrindex.workers import Progress, Workers, start_workers
+from substrindex.workers import Progress, Workers
 
 COMPILING = "Compiling the inner loops, once after installing"
+_DIGEST_BYTES = 128
 
 
 def build_index(texts: Iterable[object], path: str | os.PathLike[str], options: Options, progress: Progress) -> None:
     inputs = texts.files if isinstance(texts, Corpus) else ()
     with (
         writing(path, "index", inputs=inputs, progress=progress) as out,
-        start_workers(options.threads, progress) as workers,
+        start_build(options, out.folder, progress) as workers,
         ExitStack() as compiler,
     ):
         text = read_text(texts, options, workers)
         options = options.with_thresholds(len(text.symbols))
         check_room(len(text.symbols), 0, options, out.folder)
+        reserve_for_text(text, workers.space)
         suffixes = sort_suffixes(text.symbols, text.counts, workers, meanwhile=_load_libraries)
         save_text(out, text.symbols, suffixes)
         was_compiled = compiler.enter_context(when_compiling(partial(progress, COMPILING, 0, 0)))
@@ -60,7 +63,7 @@ def build_index(texts: Iterable[object], path: str | os.PathLike[str], options: 
             _build_view(out, found, view, options, examples, workers)
         if was_compiled.is_set():
             compile_exchange(workers)
-        stated = {name: value for name, value in asdict(options).items() if name not in ("view", "threads")}
+        stated = {name: value for name, value in asdict(options).items() if name not in ("view", *RUNNING_OPTIONS)}
         out.settings |= {"options": stated, "sample": is_sample(inputs), "added": {"documents": 0, "characters": 0}}
 
 
@@ -93,10 +96,13 @@ def read_text(
     is_stored: Callable[[Document], bool] | None = None,
 ) -> Text:
     """For an index that exists: its symbols are `known`, and documents that it has are left out under --dedupe."""
-    documents, repeats = as_documents(texts), set[int]()
+    repeats = set[int]()
     if options.dedupe:
-        documents = _without_repeats(documents, options.normalize, is_stored, repeats)
-    text = encode_corpus(documents, options.unit, options.normalize, workers, known)
+        documents = _without_repeats(as_documents(texts), options.normalize, is_stored, repeats, workers.space)
+        stretches: Iterable[tuple[Document, bool]] = ((document, True) for document in documents)
+    else:
+        stretches = as_stretches(texts)
+    text = encode_corpus(stretches, options.unit, options.normalize, workers, known)
     files = texts.files if isinstance(texts, Corpus) else []
     name = f"{files[0]}{' and the rest' if len(files) > 1 else ''}" if files else "the corpus"
     if not repeats and not "".join(compress(text.alphabet.spellings, text.counts)).strip():
@@ -112,6 +118,7 @@ def _without_repeats(
     normalization: Normalization,
     is_stored: Callable[[Document], bool] | None,
     stored: set[int],
+    space: Space,
 ) -> Iterator[Document]:
     """`stored` gathers the digests of the documents that the index has already."""
     import xxhash
@@ -123,6 +130,7 @@ def _without_repeats(
             stored.add(digest)
         elif digest not in seen or not document.text:
             seen.add(digest)
+            space.require(_DIGEST_BYTES * len(seen), "--dedupe")
             yield document
 
 

@@ -19,8 +19,9 @@ from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.lineage import rejoin_groups
 from substrindex.suffixes.nodes import find_nodes
 from substrindex.suffixes.tree import GROUP, build_tree
-from substrindex.workers import Workers
+from substrindex.workers import Workers, slices
 
+_BLOCK = 1 << 20
 _RUNG = 1.125
 """What was judged from a sample of a group's occurrences is judged again when its count passes a power of this.
 
@@ -49,14 +50,15 @@ def reanalyse(
     old: StoredText, text: Text, suffixes: Ints, options: Options, workers: Workers
 ) -> tuple[Analysis, Lineage]:
     store, kinds = old.store, text.alphabet.kinds()
-    nodes = find_nodes(text.symbols, kinds, text.counts, suffixes, options.min_count or 2, workers)
+    nodes = find_nodes(text.symbols, kinds, suffixes, options.min_count or 2, workers)
     groups, nodes, node_groups, ancestors = rejoin_groups(old.tree, text.symbols, nodes, options.min_length or 1)
-    tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, options.max_length)
+    tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, options.max_length, workers.space)
     entropies = measure_autonomy(tree, nodes, node_slots, kinds, text.counts, workers)
     sequence = SegmentSequence(*(store[f"segments/{name}"] for name in SegmentSequence._fields))
     segments = extend_segments(sequence, store["segments/examples"], store["segments/glue"], tree, kinds, workers)
 
-    lineage = _lineage(old.groups, groups, ancestors, np.flatnonzero(suffixes >= len(old.tree.text)))
+    added_ranks = workers.map(None, _ranks_from, slices(len(suffixes), _BLOCK), suffixes, len(old.tree.text))
+    lineage = _lineage(old.groups, groups, ancestors, workers.space.gather(added_ranks))
     stale = np.flatnonzero(lineage.stale)
     phrases, termhood = Phrases(*map(lineage.inherit, old.phrases)), lineage.inherit(store["phrases/termhood"])
     if len(stale):
@@ -64,6 +66,11 @@ def reanalyse(
         for column, values in zip((*phrases, termhood), judged, strict=True):
             column[stale] = values
     return Analysis(text, kinds, tree, groups, segments, phrases, termhood), lineage
+
+
+def _ranks_from(block: slice, suffixes: Ints, position: int) -> Ints:
+    ranks: Ints = np.flatnonzero(suffixes[block] >= position) + block.start
+    return ranks
 
 
 def _lineage(old: Ranges, groups: Ranges, ancestors: Ints, added_ranks: Ints) -> Lineage:
@@ -83,7 +90,7 @@ def _judge(evidence: Evidence, groups: Ranges, some: Ints, entropies: Floats, wo
     """The phrases and termhood of some groups, found in a tree where they are the only ones."""
     numbers = np.full(len(groups.counts) + 1, NO_GROUP, np.int32)  # The last entry answers for NO_GROUP.
     numbers[some] = np.arange(len(some))
-    slots = evidence.tree.slots.copy()
+    slots = workers.space.copy(evidence.tree.slots)
     slots[:, GROUP] = numbers[slots[:, GROUP]]
     evidence, chosen = evidence._replace(tree=evidence.tree._replace(slots=frozen(slots))), groups.select(some)
     phrases = find_phrases(evidence, chosen, entropies, workers)

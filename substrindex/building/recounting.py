@@ -30,17 +30,18 @@ def recount_features(
 
     chosen = np.flatnonzero(afresh & (lineage.ancestors != NO_GROUP))
     blocks = [chosen[block] for block in even_blocks(groups.select(chosen), contexts)]
-    for block, features in zip(blocks, workers.map(stage, _choose, blocks, groups, contexts), strict=True):
+    for block, features in zip(blocks, workers.distribute(stage, _choose, blocks, groups, contexts), strict=True):
         columns[block], counts[block] = features
 
     kept = np.flatnonzero(grown & ~afresh)
     firsts, sizes, lengths = groups.select(kept)
     added = Ranges(np.searchsorted(lineage.added_ranks, firsts), sizes - lineage.old_counts[kept], lengths)
-    around = contexts.around._replace(suffixes=frozen(found.tree.suffixes[lineage.added_ranks]))
+    around = contexts.around._replace(suffixes=frozen(workers.space.take(found.tree.suffixes, lineage.added_ranks)))
     parts = even_blocks(added, contexts)
-    tasks = [(added.select(part), columns[kept[part]].astype(np.int64)) for part in parts]
     for part, more in zip(
-        parts, workers.map(None, _count_listed, tasks, replace(contexts, around=around)), strict=True
+        parts,
+        workers.map(None, _count_listed, parts, added, kept, columns, replace(contexts, around=around)),
+        strict=True,
     ):
         counts[kept[part]] += more.astype(counts.dtype) * (counts[kept[part]] > 0)
 
@@ -49,8 +50,8 @@ def _choose(some: Ints, groups: Ranges, contexts: ContextModel) -> tuple[Ints, I
     return top_features(contexts.count(groups.select(some)), contexts.layout, contexts.shares)
 
 
-def _count_listed(task: tuple[Ranges, Ints], contexts: ContextModel) -> Ints:
-    strings, columns = task
+def _count_listed(part: slice, added: Ranges, groups: Ints, listed: Ints, contexts: ContextModel) -> Ints:
+    strings, columns = added.select(part), listed[groups[part]].astype(np.int64)
     counts = np.zeros_like(columns)
     compiled(_pick)(contexts.count(strings), len(contexts.layout), columns, counts)
     return counts

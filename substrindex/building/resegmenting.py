@@ -13,7 +13,7 @@ from substrindex.phrases.segments import (
     mark_segments,
     pack_segments,
     segments_before,
-    split_blocks,
+    split_text,
 )
 from substrindex.suffixes.tree import ROOT, Tree, walk
 from substrindex.workers import Workers
@@ -28,18 +28,15 @@ def extend_segments(
         number_of_slot[walk(plain, plain.text, start, start + length)[0]] = number
     number_of_slot[ROOT] = RARE_SEGMENT
 
-    numbers = np.full(len(tree.text), NO_START, np.uint16)
+    numbers = workers.space.zeros(len(tree.text), np.uint16)
     compiled(_unpack)(old, numbers)
-    for block, (starts, _, slots) in zip(*split_blocks(tree, kinds, len(old.ranks), workers), strict=True):
-        mark_segments(numbers[block], tree.text[block], starts, number_of_slot.take(slots))
+    mark_segments(numbers, tree.text, split_text(tree, kinds, len(old.ranks), workers), number_of_slot, workers)
 
     strides = len(old.ranks) // RANK_STRIDE
     before, rest = old.bases[strides], pack_segments(numbers[strides * RANK_STRIDE :], workers)
-    sequence = SegmentSequence(
-        frozen(np.concatenate([old.numbers[:before], rest.numbers])),
-        frozen(np.concatenate([old.bases[:strides], before + rest.bases])),
-        frozen(np.concatenate([old.ranks[: strides * RANK_STRIDE], rest.ranks])),
-    )
+    kept = old.numbers[:before], old.bases[:strides], old.ranks[: strides * RANK_STRIDE]
+    halves = zip(kept, rest._replace(bases=before + rest.bases), strict=True)
+    sequence = SegmentSequence(*(frozen(workers.space.join(both, sum(map(len, both)))) for both in halves))
     # Copies are writable, as a build's are, so that the same compiled kernels serve.
     return Segments(frozen(numbers), sequence, examples.copy(), glue.copy())
 

@@ -24,9 +24,7 @@ def save_analysis(out: Writer, found: Analysis) -> None:
     out.settings |= {"characters": text.characters, "views": {}}
     out.put("tree", found.tree.slots)
     out.put_all({"spellings": pack_strings(text.alphabet.spellings), "kinds": found.kinds}, "alphabet/")
-    out.put_all(
-        {"starts": found.documents, "titles": pack_strings(text.titles), "ids": pack_strings(text.ids)}, "documents/"
-    )
+    out.put_all({"starts": found.documents, "titles": text.titles, "ids": text.ids}, "documents/")
     out.put_all({**segments.sequence._asdict(), "examples": segments.examples, "glue": segments.glue}, "segments/")
     out.put_all(groups._asdict(), "groups/")
     out.put_all(phrases._asdict() | {"termhood": found.termhood}, "phrases/")

@@ -5,20 +5,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Ints, bounds_of, frozen
+from substrindex.arrays import Array, Ints, bounds_of, frozen
 from substrindex.corpus.documents import Document
 from substrindex.corpus.normalize import Normalization, joins_previous, normalize_many
 from substrindex.corpus.symbols import BORDER, Alphabet, Unit, normalize_word
 from substrindex.errors import LimitError
-from substrindex.workers import Workers
+from substrindex.store.strings import Strings, pack_strings
+from substrindex.workers import Workers, slices
 
-MAX_SYMBOLS = 4_000_000_000
+MAX_SYMBOLS = 16_000_000_000
 MAX_ALPHABET = 16_000_000
 
 _BATCH = 1 << 18
+_WORD_BYTES = 400
+"""For each distinct word, while they are numbered."""
 _LINE_BREAK = "\ud800"  # Stands for "\n" through str.split(); no document holds a lone surrogate.
 _AFTER_A_WORD = re.compile(r"(?<=\s)\S|\Z")
 
@@ -31,73 +35,93 @@ class Text:
     alphabet: Alphabet
     counts: Ints
     """How often each symbol occurs. Frequent symbols have small numbers."""
-    titles: list[str]
-    ids: list[str]
+    titles: Strings
+    ids: Strings
     characters: int
     """After normalisation; the spaces between words do not count."""
 
 
+class _Batch(NamedTuple):
+    pieces: list[str]
+    closing: list[bool]
+    """Whether each piece of text closes its document."""
+    titles: list[str]
+    ids: list[str]
+    """Those of the documents that are closed."""
+
+
 def encode_corpus(
-    documents: Iterable[Document],
+    stretches: Iterable[tuple[Document, bool]],
     unit: Unit,
     normalization: Normalization,
     workers: Workers,
     known: Sequence[str] = ("",),
 ) -> Text:
-    """Symbols keep their numbers from the `known` spellings, and new ones follow by falling frequency."""
-    coder = _WordCoder(normalization) if unit == "word" else _CharacterCoder(normalization)
-    titles: list[str] = []
-    ids: list[str] = []
-    batches = [np.zeros(1, np.int32)]
-    tally = np.ones(1, np.int64)
-    total = 1
-    for pieces, closing in _batches(documents, unit, titles, ids):
-        codes, bounds = coder.codes(pieces)
-        batches.append(np.insert(codes, bounds[1:][closing], BORDER))
-        seen = np.bincount(batches[-1], minlength=len(tally))
-        seen[: len(tally)] += tally
-        tally, total = seen, total + len(batches[-1])
-        if total > MAX_SYMBOLS or len(tally) > MAX_ALPHABET:
-            raise LimitError(
-                f"the corpus passes the limit of {MAX_SYMBOLS:,} symbols or {MAX_ALPHABET:,} distinct words; split it"
-            )
-        workers.progress("Reading", total, 0)
+    """Each stretch of text comes with whether it closes its document.
 
+    Symbols keep their numbers from the `known` spellings, and new ones follow by falling frequency.
+    """
+    coder = _WordCoder(normalization) if unit == "word" else _CharacterCoder(normalization)
+    space, tally = workers.space, np.zeros(1, np.int64)
+
+    def columns() -> Iterator[tuple[Array, ...]]:
+        nonlocal tally
+        total = 0
+        for batch in _batches(stretches, unit):
+            codes, bounds = coder.codes(batch.pieces)
+            codes = np.insert(codes, bounds[1:][np.array(batch.closing)], BORDER)
+            seen = np.bincount(codes, minlength=len(tally))
+            seen[: len(tally)] += tally
+            tally, total = seen, total + len(codes)
+            if total > MAX_SYMBOLS or len(tally) > MAX_ALPHABET:
+                raise LimitError(
+                    f"the corpus passes the limit of {MAX_SYMBOLS:,} symbols or {MAX_ALPHABET:,} distinct words;"
+                    " split it"
+                )
+            space.require(_WORD_BYTES * len(tally) * (unit == "word"), "the corpus's distinct words")
+            workers.progress("Reading", total, 0)
+            yield codes, *_laid_out(batch.titles), *_laid_out(batch.ids)
+
+    symbols, title_data, title_lengths, id_data, id_lengths = space.gather_columns(columns())
     spellings, symbol_of_code = _number_symbols(coder, tally, known)
-    symbols = np.empty(total, np.int32)
-    while batches:
-        batch = batches.pop()
-        symbol_of_code.take(batch, out=symbols[total - len(batch) : total], mode="clip")
-        total -= len(batch)
+    list(workers.map(None, _renumber, slices(len(symbols), _BATCH), symbols, symbol_of_code))
     counts = np.bincount(symbol_of_code, tally, len(spellings)).astype(np.int64)
     characters = int(counts @ np.fromiter(map(len, spellings), np.int64, len(spellings)))
+    titles, ids = (
+        Strings(data, space.bounds_of(lengths))
+        for data, lengths in [(title_data, title_lengths), (id_data, id_lengths)]
+    )
     return Text(frozen(symbols), Alphabet(spellings, unit, normalization), counts, titles, ids, characters)
 
 
-def _batches(
-    documents: Iterable[Document], unit: Unit, titles: list[str], ids: list[str]
-) -> Iterator[tuple[list[str], list[bool]]]:
-    """Pieces of text, and whether each closes its document."""
-    pieces: list[str] = []
-    closing: list[bool] = []
-    size = 0
-    for document in documents:
-        titles.append(document.title)
-        ids.append(document.id)
-        text, start = document.text.strip() if unit == "word" else document.text, 0
-        while True:
-            end = _safe_cut(text, start + _BATCH, unit)
-            pieces.append(text[start:end])
-            closing.append(end == len(text))
-            size += end - start + 1
+def _laid_out(strings: list[str]) -> tuple[Array, Ints]:
+    packed = pack_strings(strings)
+    return packed.data, np.diff(packed.bounds)
+
+
+def _renumber(block: slice, symbols: Ints, symbol_of_code: Ints) -> None:
+    symbols[block] = symbol_of_code.take(symbols[block])
+
+
+def _batches(stretches: Iterable[tuple[Document, bool]], unit: Unit) -> Iterator[_Batch]:
+    batch, size, text = _Batch([""], [True], [], []), 0, ""  # The empty piece gives the first BORDER.
+    for document, closes in stretches:
+        text, start = text + document.text, 0
+        if unit == "word":
+            text = text.strip() if closes else text.lstrip()
+        while (end := _safe_cut(text, start + _BATCH, unit)) < len(text) or closes:
             if size >= _BATCH:
-                yield pieces, closing
-                pieces, closing, size = [], [], 0
+                yield batch
+                batch, size = _Batch([], [], [], []), 0
+            batch.pieces.append(text[start:end])
+            batch.closing.append(end == len(text))
+            size, start = size + end - start + 1, end
             if end == len(text):
+                batch.titles.append(document.title)
+                batch.ids.append(document.id)
                 break
-            start = end
-    if pieces:
-        yield pieces, closing
+        text = text[start:]
+    yield batch
 
 
 def _safe_cut(text: str, near: int, unit: Unit) -> int:

@@ -19,7 +19,13 @@ BORDER = 0
 UNSEEN = -1
 """What a query's character or word becomes when the corpus lacks it."""
 
+_BLOCK = 1 << 22
 _WORD_OR_LINE_BREAK = re.compile(r"\S+|\n\s*")
+
+
+def find_borders(text: Ints) -> Ints:
+    blocks = range(0, len(text), _BLOCK)
+    return np.concatenate([np.flatnonzero(text[start : start + _BLOCK] == BORDER) + start for start in blocks])
 
 
 def normalize_word(word: str, mode: Normalization) -> str:

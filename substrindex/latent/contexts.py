@@ -1,7 +1,7 @@
 """The context matrix X: what stands around the occurrences of strings, counted and then weighted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -170,7 +170,7 @@ def raw_rows(counted: Counts, layout: Ints) -> Rows:
     return Rows(counted.bounds[:: len(layout)].copy(), counted.columns, values)
 
 
-def column_shares(counted: Sequence[Counts], layout: Ints) -> Floats:
+def column_shares(counted: Iterable[Counts], layout: Ints) -> Floats:
     """Each column's share of its block's counts."""
     totals = np.ones(width_of(layout))
     for part in counted:

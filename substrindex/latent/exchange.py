@@ -1,5 +1,6 @@
 """Moves words between classes while that makes a class bigram model of the corpus more likely."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from substrindex.arrays import Array, Ints
 from substrindex.kernels import compiled, kernel
 from substrindex.latent.sparse import Rows, multiply
-from substrindex.workers import Workers, slices
+from substrindex.workers import Workers, silent, slices
 
 _PASSES = 8
 _CANDIDATES = 6
 _BLOCK = 1 << 9
 _TABLE = 1 << 16
+_BIGRAM_BYTES, _CELL_BYTES, _PURPOSE = 64, 72, "refining the classes of words"
 
 
 class _Bigrams(NamedTuple):
@@ -24,7 +26,7 @@ class _Bigrams(NamedTuple):
 def exchange(text: Ints, word_of_symbol: Ints, labels: Ints, clusters: int, workers: Workers) -> Ints:
     """Better `labels` for the words. The two numbers after the last word are line breaks and rare words."""
     words = len(labels)
-    after = _count_bigrams(text, word_of_symbol, words + 2, workers)
+    after = _count_bigrams(text, word_of_symbol, words + 2, _CELL_BYTES * clusters**2, workers)
     before = after.T.tocsr()
     bigrams = _Bigrams(_rows(after), _rows(before))
     classes = np.append(labels, [clusters, clusters + 1]).astype(np.int32)
@@ -46,10 +48,11 @@ def exchange(text: Ints, word_of_symbol: Ints, labels: Ints, clusters: int, work
 def compile_exchange(workers: Workers) -> None:
     """Run on a toy, so that an index of words need not compile anything later."""
     symbols = np.arange(4, dtype=np.int32)
-    exchange(symbols, symbols, symbols[:2], 2, Workers(workers.executor, workers.threads))
+    exchange(symbols, symbols, symbols[:2], 2, replace(workers, progress=silent))
 
 
-def _count_bigrams(text: Ints, word_of_symbol: Ints, size: int, workers: Workers) -> Any:
+def _count_bigrams(text: Ints, word_of_symbol: Ints, size: int, others: int, workers: Workers) -> Any:
+    """`others` is the memory that will be needed beside them."""
     from scipy.sparse import csr_array
 
     def count(block: slice) -> Any:
@@ -57,7 +60,11 @@ def _count_bigrams(text: Ints, word_of_symbol: Ints, size: int, workers: Workers
         keys, counts = np.unique(words[:-1].astype(np.int64) * size + words[1:], return_counts=True)
         return csr_array((counts, np.divmod(keys, size)), shape=(size, size))
 
-    return sum(workers.map(None, count, slices(len(text) - 1, 1 << 21)), csr_array((size, size), dtype=np.int64))
+    bigrams = csr_array((size, size), dtype=np.int64)
+    for part in workers.each_taking(1 << 26, _PURPOSE).map(None, count, slices(len(text) - 1, 1 << 21)):
+        bigrams += part
+        workers.space.require(_BIGRAM_BYTES * bigrams.nnz + others, _PURPOSE, "raise --min-count or lower --clusters")
+    return bigrams
 
 
 def _rows(matrix: Any) -> Rows:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
-from substrindex.corpus.symbols import BORDER
 from substrindex.latent.contexts import PART_STRIDE
 from substrindex.latent.recipes import Recipe
 from substrindex.suffixes.extension import sentence_ends
@@ -11,13 +10,6 @@ from substrindex.workers import slices
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 256, 4096
 _BLOCK = 1 << 22
-
-
-def document_starts(text: Ints) -> Ints:
-    """Where each document starts, then the length of the text."""
-    return np.concatenate(
-        [np.flatnonzero(text[block] == BORDER) + block.start + 1 for block in slices(len(text), _BLOCK)]
-    )
 
 
 def divide(recipe: Recipe, text: Ints, kinds: Ints, documents: Ints) -> Ints:

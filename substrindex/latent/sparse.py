@@ -1,11 +1,10 @@
 """Sparse rows times a dense table. scipy's product holds one row at a time, and its import outlasts a query."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, bounds_of, frozen
+from substrindex.arrays import Floats, Ints, frozen
 from substrindex.kernels import compiled, fastest, kernel, prefetch
 
 
@@ -16,10 +15,9 @@ class Rows(NamedTuple):
     columns: Ints
     values: Floats
 
-
-def stack(parts: Iterable[Rows]) -> Rows:
-    bounds, columns, values = zip(*parts, strict=True)
-    return Rows(bounds_of(np.concatenate(list(map(np.diff, bounds)))), np.concatenate(columns), np.concatenate(values))
+    def select(self, block: slice) -> "Rows":
+        start, end = self.bounds[block.start], self.bounds[block.stop]
+        return Rows(self.bounds[block.start : block.stop + 1] - start, self.columns[start:end], self.values[start:end])
 
 
 def multiply(rows: Rows, table: Floats) -> Floats:
@@ -35,8 +33,13 @@ def multiply(rows: Rows, table: Floats) -> Floats:
 def multiply_transposed(rows: Rows, table: Floats, width: int) -> Floats:
     """rows.T @ table, for rows that are `width` wide."""
     product = np.zeros((width, table.shape[1]), np.float32)
-    compiled(_multiply_transposed)(rows, np.ascontiguousarray(table), product)
+    add_transposed(rows, table, product)
     return product
+
+
+def add_transposed(rows: Rows, table: Floats, product: Floats) -> None:
+    """product += rows.T @ table. Adding blocks of rows in their order gives the same bits as adding all at once."""
+    compiled(_multiply_transposed)(rows, np.ascontiguousarray(table), product)
 
 
 def _add_four_at_once(

@@ -1,15 +1,16 @@
 """Learns a vector for each piece, such that the pieces of a word add up to the vector of its contexts."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, bounds_of, frozen
+from substrindex.arrays import Array, Floats, Ints, bounds_of, frozen
 from substrindex.corpus.normalize import code_points
 from substrindex.corpus.symbols import Alphabet
 from substrindex.kernels import compiled, kernel
-from substrindex.latent.pieces import Spellings, known_pieces, piece_table, pieces_of
-from substrindex.latent.sparse import Rows, multiply, multiply_transposed, stack
+from substrindex.latent.pieces import Pieces, Spellings, known_pieces, piece_table, pieces_of
+from substrindex.latent.sparse import Rows, add_transposed, multiply
 from substrindex.workers import Workers, slices
 
 _MIN_EXAMPLES = 12
@@ -17,6 +18,7 @@ _FEW_WORDS = 5000
 _RIDGE = 5.0
 _ROUNDS = 6
 _BAND = 32
+_BLOCK = 1 << 13
 _SPELLED_SYMBOLS = 256
 """Of a longer representative, only the end is spelled out."""
 
@@ -65,35 +67,67 @@ class Lessons(NamedTuple):
 def prepare_lessons(
     speller: Speller, starts: Ints, lengths: Ints, weights: Floats, longest_inner: int, workers: Workers
 ) -> Lessons:
-    blocks = slices(len(starts), 1 << 13) or [slice(0, 0)]
-    pieces = list(
-        workers.map(None, lambda block: pieces_of(speller(starts[block], lengths[block]), longest_inner), blocks)
-    )
-    hashes, examples = np.unique(np.concatenate([part.hashes for part in pieces]), return_counts=True)
-    common = np.flatnonzero(examples >= (_MIN_EXAMPLES if len(starts) > _FEW_WORDS else 1))
-    table = piece_table(hashes[common[np.argsort(-examples[common], kind="stable")]])  # Hot vectors lie together.
-    rows = stack(workers.map(None, known_pieces, pieces, table))
+    space, blocks = workers.space, slices(len(starts), _BLOCK) or [slice(0, 0)]
+    listed = workers.distribute(None, _list_pieces, blocks, speller, starts, lengths, longest_inner)
+    sizes, hashes, values = space.gather_columns(listed)
+    pieces = Pieces(bounds_of(sizes), hashes, values)
+    table = piece_table(_common(space.copy(hashes), _MIN_EXAMPLES if len(starts) > _FEW_WORDS else 1))
     roots = np.sqrt(weights, dtype=np.float32)
-    return Lessons(table, rows._replace(values=rows.values * np.repeat(roots, np.diff(rows.bounds))), roots)
+    sizes, columns, values = space.gather_columns(workers.distribute(None, _weigh_known, blocks, pieces, table, roots))
+    return Lessons(table, Rows(bounds_of(sizes), columns, values), roots)
+
+
+def _list_pieces(block: slice, speller: Speller, starts: Ints, lengths: Ints, longest_inner: int) -> tuple[Array, ...]:
+    bounds, hashes, weights = pieces_of(speller(starts[block], lengths[block]), longest_inner)
+    return np.diff(bounds), hashes, weights
+
+
+def _common(hashes: Ints, least: int) -> Ints:
+    """Those that come so often, the commonest first, so that hot vectors lie together. This sorts `hashes`."""
+    hashes.sort()
+    cuts = [0, *np.searchsorted(hashes, hashes[1 << 20 :: 1 << 20]), len(hashes)]
+    common, examples = [], []
+    for start, end in pairwise(cuts):
+        bounds = np.append(np.flatnonzero(np.diff(hashes[start:end], prepend=-1)) + start, end)
+        kept = np.flatnonzero(np.diff(bounds) >= least)
+        common.append(hashes[bounds[kept]])
+        examples.append(np.diff(bounds)[kept])
+    return np.concatenate(common)[np.argsort(-np.concatenate(examples), kind="stable")]
+
+
+def _weigh_known(block: slice, pieces: Pieces, table: Ints, roots: Floats) -> tuple[Array, ...]:
+    bounds, columns, values = known_pieces(Pieces(*Rows(*pieces).select(block)), table)
+    sizes = np.diff(bounds)
+    return sizes, columns, values * np.repeat(roots[block], sizes)
 
 
 def fit_pieces(lessons: Lessons, targets: Floats, stage: str, workers: Workers) -> Floats:
     """Ridge regression from the pieces to the `targets`. Each dimension is a problem of its own."""
-    rows = lessons.rows
-    diagonal = (np.bincount(rows.columns, rows.values**2, len(lessons.table) // 2) + _RIDGE).astype(np.float32)
-    bands = workers.map(stage, _solve, slices(targets.shape[1], _BAND), lessons, targets, diagonal)
-    return frozen(np.hstack(list(bands)))
+    rows, squares = lessons.rows, np.zeros(len(lessons.table) // 2)
+    for block in slices(len(rows.columns), 1 << 20):
+        np.add.at(squares, rows.columns[block], (rows.values[block] ** 2).astype(np.float64))
+    solvers = workers.each_taking(8 * 4 * _BAND * len(squares), "learning spellings", "raise --min-count")
+    bands, diagonal = slices(targets.shape[1], _BAND), (squares + _RIDGE).astype(np.float32)
+    vectors = workers.space.zeros((len(squares), targets.shape[1]), np.float32)
+    for band, solution in zip(bands, solvers.distribute(stage, _solve, bands, lessons, targets, diagonal), strict=True):
+        vectors[:, band] = solution
+    return frozen(vectors)
 
 
 def _solve(band: slice, lessons: Lessons, targets: Floats, diagonal: Floats) -> Floats:
     """A few rounds of conjugate gradients, preconditioned by the diagonal."""
-    rows, width = lessons.rows, len(diagonal)
-    residual = multiply_transposed(rows, targets[:, band] * lessons.roots[:, None], width)
+    blocks = [(block, lessons.rows.select(block)) for block in slices(len(targets), _BLOCK)]
+    residual = np.zeros((len(diagonal), band.stop - band.start), np.float32)
+    for block, rows in blocks:
+        add_transposed(rows, targets[block, band] * lessons.roots[block, None], residual)
     solution = np.zeros_like(residual)
-    direction = residual / diagonal[:, None]
+    direction: Array = residual / diagonal[:, None]
     size = np.einsum("ij,ij->j", residual, direction)
     for _ in range(_ROUNDS):
-        image = multiply_transposed(rows, multiply(rows, direction), width) + _RIDGE * direction
+        image = np.zeros_like(residual)
+        for _, rows in blocks:
+            add_transposed(rows, multiply(rows, direction), image)
+        image += _RIDGE * direction
         stride = size / np.maximum(np.einsum("ij,ij->j", direction, image), 1e-30)
         solution += stride * direction
         residual -= stride * image

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Array, Floats
-from substrindex.latent.sparse import Rows, multiply, multiply_transposed
+from substrindex.latent.sparse import Rows, add_transposed, multiply
 from substrindex.workers import Workers, slices
 
 _BLOCK = 1 << 12
@@ -27,16 +27,13 @@ def decompose(
 
     The paper sketches B once more with a square matrix, which spans the same space, so that step is left out.
     """
-    height = len(rows.bounds) - 1
-    blocks = slices(height, _BLOCK)
-    sketch = random.standard_normal((height, min(rank + _OVERSAMPLING * bool(iterations), height, width)), np.float32)
+    height, space = len(rows.bounds) - 1, workers.space
+    sketch = space.zeros((height, min(rank + _OVERSAMPLING * bool(iterations), height, width)), np.float32)
+    random.standard_normal(dtype=np.float32, out=sketch)
     sketch -= centre * sketch.mean(axis=0)
     for iteration in range(iterations + 1):
-        # Each column of a product is summed alone, so the split between threads does not show in the result.
-        bands = slices(sketch.shape[1], 8 * max(1, -(-sketch.shape[1] // (8 * workers.threads))))
-        basis = np.hstack([np.zeros((width, 0), np.float32), *workers.map(None, _back, bands, rows, sketch, width)])
-        basis = _orthonormal(basis, workers)
-        sketch = np.concatenate(list(workers.map(None, _forth, blocks, rows, basis)))
+        basis = _orthonormal(_transposed_product(rows, sketch, width, workers), workers)
+        sketch = space.join(workers.distribute(None, _forth, slices(height, _BLOCK), rows, basis), height)
         mean = (centre * sketch.mean(axis=0, dtype=np.float64)).astype(np.float32)
         sketch -= mean
         if iteration < iterations:  # Keeps the small directions within reach of float32.
@@ -46,12 +43,27 @@ def decompose(
     return Decomposition(_times(basis, rotation, workers), np.sqrt(squares[:rank]).astype(np.float32), mean @ rotation)
 
 
+def _transposed_product(rows: Rows, sketch: Floats, width: int, workers: Workers) -> Floats:
+    """Each column of it is summed alone, so the split into bands does not show in the result."""
+    product = workers.space.zeros((width, sketch.shape[1]), np.float32)
+    fitting = workers.space.spare / (4 * width * (workers.threads + 1))
+    band = 8 * max(1, int(min(-(-sketch.shape[1] // (8 * workers.breadth)), fitting / 8)))
+    bands = slices(sketch.shape[1], band)
+    summing = workers.each_taking(4 * width * band, "the contexts of this view")
+    for columns, part in zip(bands, summing.distribute(None, _back, bands, rows, sketch, width), strict=True):
+        product[:, columns] = part
+    return product
+
+
 def _back(band: slice, rows: Rows, sketch: Floats, width: int) -> Floats:
-    return multiply_transposed(rows, sketch[:, band], width)
+    product = np.zeros((width, band.stop - band.start), np.float32)
+    for block in slices(len(sketch), _BLOCK):
+        add_transposed(rows.select(block), sketch[block, band], product)
+    return product
 
 
 def _forth(block: slice, rows: Rows, basis: Floats) -> Floats:
-    return multiply(rows._replace(bounds=rows.bounds[block.start : block.stop + 1]), basis)
+    return multiply(rows.select(block), basis)
 
 
 def _orthonormal(matrix: Floats, workers: Workers) -> Floats:
@@ -61,9 +73,7 @@ def _orthonormal(matrix: Floats, workers: Workers) -> Floats:
 
 def _principal_axes(matrix: Floats, workers: Workers) -> tuple[Array, Array]:
     """The eigenvalues and eigenvectors of the Gram matrix, largest first, without those that are rounding error."""
-    squares, rotation = np.linalg.eigh(
-        np.sum(list(workers.map(None, _gram, slices(len(matrix), _BLOCK), matrix)), axis=0)
-    )
+    squares, rotation = np.linalg.eigh(sum(workers.map(None, _gram, slices(len(matrix), _BLOCK), matrix)))
     kept = np.flatnonzero(squares > max(squares.max(initial=0) * 1e-11, 1e-10))[::-1]
     return squares[kept], rotation[:, kept]
 
@@ -74,6 +84,5 @@ def _gram(block: slice, matrix: Floats) -> Array:
 
 
 def _times(matrix: Floats, small: Floats, workers: Workers) -> Floats:
-    return np.concatenate(
-        list(workers.map(None, np.matmul, [matrix[block] for block in slices(len(matrix), _BLOCK)], small))
-    )
+    blocks = [matrix[block] for block in slices(len(matrix), _BLOCK)]
+    return workers.space.join(workers.map(None, np.matmul, blocks, small), len(matrix))

@@ -29,7 +29,7 @@ def measure_autonomy(
     shortened = np.empty(len(nodes), np.int64)
     blocks = slices(len(nodes), 1 << 13)
     for block, measured in zip(
-        blocks, workers.map("Finding boundaries", _measure, blocks, tree, nodes, kinds), strict=True
+        blocks, workers.distribute("Finding boundaries", _measure, blocks, tree, nodes, kinds), strict=True
     ):
         entropies[node_slots[block]], shortened[block] = measured
 

@@ -18,12 +18,13 @@ def find_rare_words(tree: Tree, kinds: Ints, workers: Workers) -> Ranges:
     """The runs between punctuation, spaces and hiragana that occur twice or more but have no group."""
     blocks = slices(len(tree.text), _BLOCK)
     sampled = blocks[:: -(-len(blocks) // _MOST_BLOCKS)]
-    starts, ends, hashes = map(np.concatenate, zip(*workers.map(None, _runs_of, sampled, tree, kinds), strict=True))
+    starts, ends, hashes = workers.space.gather_columns(workers.distribute(None, _runs_of, sampled, tree, kinds))
+    workers.space.require(24 * len(hashes), "finding rare words")
     keys = np.sort(hashes << 25 | np.arange(len(hashes)))  # Five times faster than an argsort.
     repeats = np.diff(keys >> 25) == 0
     firsts = keys[:-1][repeats & ~np.append(False, repeats[:-1])] & ((1 << 25) - 1) if len(keys) > 1 else keys[:0]
     parts = [firsts[part] for part in slices(len(firsts), 1 << 13)] or [firsts]
-    found = workers.map(None, _ungrouped, parts, tree, starts, ends)
+    found = workers.distribute(None, _ungrouped, parts, tree, starts, ends)
     return Ranges(*map(np.concatenate, zip(*found, strict=True)))
 
 

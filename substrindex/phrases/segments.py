@@ -133,34 +133,30 @@ def _best_split(
     return place
 
 
+class Splits(NamedTuple):
+    """The segments of blocks of the text, but for spaces. Those of block i are `bounds[i]:bounds[i + 1]`."""
+
+    blocks: list[slice]
+    bounds: Ints
+    starts: Ints
+    """Within the block."""
+    lengths: Ints
+    slots: Ints
+
+
 def find_segments(tree: Tree, kinds: Ints, alphabet: Alphabet, workers: Workers) -> Segments:
-    blocks, splits = split_blocks(tree, kinds, 0, workers)
-    frequencies = np.zeros(len(tree.slots), np.int32)
-    for _, _, slots in splits:
-        np.add.at(frequencies, slots, np.int32(1))
+    splits = split_text(tree, kinds, 0, workers)
+    frequencies = np.zeros(len(tree.slots), tree.slots.dtype)
+    np.add.at(frequencies, splits.slots, frequencies.dtype.type(1))
     frequencies[ROOT] = 0
     used = np.flatnonzero(frequencies > 1)
     ranked = used[np.argsort(-frequencies[used], kind="stable")[:_NUMBERED]]
     number_of_slot = np.full(len(tree.slots), RARE_SEGMENT, np.uint16)
     number_of_slot[ranked] = RARE_SEGMENT + 1 + np.arange(len(ranked))
 
-    numbers = np.full(len(tree.text), NO_START, np.uint16)
-    examples = np.zeros((RARE_SEGMENT + 1 + len(ranked), 2), np.int64)
-
-    def mark(part: tuple[slice, tuple[Ints, Ints, Ints]]) -> Ints:
-        """Number a block's segments. Returns the start and length of the last of each number, or zeros."""
-        block, (starts, lengths, slots) = part
-        block_numbers = number_of_slot.take(slots)
-        mark_segments(numbers[block], tree.text[block], starts, block_numbers)
-        last = np.full(len(examples), -1)
-        last[block_numbers] = np.arange(len(starts))
-        last[: RARE_SEGMENT + 1] = -1
-        seen, found = np.flatnonzero(last >= 0), np.zeros_like(examples)
-        found[seen, 0], found[seen, 1] = block.start + starts[last[seen]].astype(np.int64), lengths[last[seen]]
-        return found
-
-    for found in workers.map(None, mark, list(zip(blocks, splits, strict=True))):
-        np.copyto(examples, found, where=examples[:, 1:] == 0)
+    numbers = workers.space.zeros(len(tree.text), np.uint16)
+    examples = mark_segments(numbers, tree.text, splits, number_of_slot, workers)
+    del splits
     packed = pack_segments(numbers, workers)
     spellings = [alphabet.decode(tree.text[start : start + length].tolist()) for start, length in examples[:CANDIDATES]]
     alone = np.append(np.zeros(RARE_SEGMENT + 1), frequencies[ranked] / tree.slots[ranked, COUNT])
@@ -169,24 +165,42 @@ def find_segments(tree: Tree, kinds: Ints, alphabet: Alphabet, workers: Workers)
     return Segments(frozen(numbers), packed, examples, glue)
 
 
-def split_blocks(
-    tree: Tree, kinds: Ints, start: int, workers: Workers
-) -> tuple[list[slice], list[tuple[Ints, Ints, Ints]]]:
-    """The blocks of the text from `start` on, and for each the starts, lengths and slots of its segments."""
+def split_text(tree: Tree, kinds: Ints, start: int, workers: Workers) -> Splits:
+    """Cut the text from `start` on."""
     blocks = [slice(start + block.start, start + block.stop) for block in slices(len(tree.text) - start, _BLOCK)]
-    return blocks, list(workers.map("Finding words", _split_block, blocks, tree, kinds))
+    sizes, *columns = workers.space.gather_columns(
+        workers.distribute("Finding words", _split_block, blocks, tree, kinds)
+    )
+    return Splits(blocks, bounds_of(sizes), *columns)
 
 
-def mark_segments(marks: Ints, symbols: Ints, starts: Ints, numbers: Ints) -> None:
-    """Fill a block of `Segments.starts`."""
-    marks[starts] = numbers
-    marks[symbols == BORDER] = BORDER
+def mark_segments(marks: Ints, text: Ints, splits: Splits, number_of_slot: Ints, workers: Workers) -> Ints:
+    """Fill the blocks' part of `Segments.starts`. Returns the start and length of an example of each number."""
+    examples = np.zeros((int(number_of_slot.max()) + 1, 2), np.int64)
+
+    def mark(i: int) -> Ints:
+        block, part = splits.blocks[i], slice(*splits.bounds[i : i + 2])
+        starts, numbers = splits.starts[part], number_of_slot.take(splits.slots[part])
+        marks[block] = NO_START
+        marks[block][starts] = numbers
+        marks[block][text[block] == BORDER] = BORDER
+        last = np.full(len(examples), -1)
+        last[numbers] = np.arange(len(starts))
+        last[: RARE_SEGMENT + 1] = -1
+        seen, found = np.flatnonzero(last >= 0), np.zeros_like(examples)
+        found[seen, 0] = block.start + starts[last[seen]].astype(np.int64)
+        found[seen, 1] = splits.lengths[part][last[seen]]
+        return found
+
+    for found in workers.map(None, mark, range(len(splits.blocks))):
+        np.copyto(examples, found, where=examples[:, 1:] == 0)
+    return examples
 
 
 def pack_segments(marks: Ints, workers: Workers) -> SegmentSequence:
     compacted = workers.map(None, _compact, slices(len(marks), _BLOCK), marks)
-    sequence, tallies, ranks = map(np.concatenate, zip(*compacted, strict=True))
-    return SegmentSequence(frozen(sequence), frozen(bounds_of(tallies)), frozen(ranks))
+    sequence, tallies, ranks = workers.space.gather_columns(compacted)
+    return SegmentSequence(frozen(sequence), frozen(workers.space.bounds_of(tallies)), frozen(ranks))
 
 
 def _compact(block: slice, numbers: Ints) -> tuple[Ints, Ints, Ints]:
@@ -201,8 +215,9 @@ def _compact(block: slice, numbers: Ints) -> tuple[Ints, Ints, Ints]:
     )
 
 
-def _split_block(block: slice, tree: Tree, kinds: Ints) -> tuple[Ints, Ints, Ints]:
+def _split_block(block: slice, tree: Tree, kinds: Ints) -> tuple[Ints, ...]:
     block_kinds = kinds.take(tree.text[block])
     bounds, slots = split_segments(tree, tree.text[block], block_kinds)
     kept = np.flatnonzero(block_kinds.take(bounds[:-1]) & SPACE == 0)
-    return bounds[kept].astype(np.int32), np.diff(bounds)[kept].astype(np.uint8), slots[kept].astype(np.int32)
+    lengths = np.diff(bounds)[kept].astype(np.uint8)
+    return np.array([len(kept)]), bounds[kept].astype(np.int32), lengths, slots[kept].astype(np.int32)

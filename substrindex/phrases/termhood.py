@@ -27,7 +27,7 @@ def rate_terms(evidence: Evidence, groups: Ranges, phrases: Phrases, entropies: 
     scores = np.full(len(groups.counts), NO_TERM, np.float32)
     blocks = [rated[block] for block in slices(len(rated), 1 << 12)]
     for block, block_scores in zip(
-        blocks, workers.map(None, _rate, blocks, evidence, groups, phrases, entropies), strict=True
+        blocks, workers.distribute(None, _rate, blocks, evidence, groups, phrases, entropies), strict=True
     ):
         scores[block] = block_scores
     return scores

@@ -46,7 +46,7 @@ class Phrases(NamedTuple):
 
 
 def find_phrases(evidence: Evidence, groups: Ranges, entropies: Floats, workers: Workers) -> Phrases:
-    found = workers.map(
+    found = workers.distribute(
         "Finding phrases", _phrases_of, slices(len(groups.counts), 1 << 13), groups, evidence, entropies
     )
     return Phrases(*map(np.concatenate, zip(*found, strict=True)))

@@ -25,7 +25,10 @@ def join_groups(nodes: Ints, min_length: int, max_length: int) -> tuple[Ranges, 
     """The groups' representatives in suffix order, the nodes within reach of `max_length`, and the group of each."""
     reachable = np.flatnonzero(nodes[:, PARENT_DEPTH] < max_length)
     # Two strings that end at one place and are equally frequent end at all the same places.
-    keys = (nodes[:, EARLIEST] + nodes[:, DEPTH]).astype(np.uint64) << np.uint64(32) | nodes[:, COUNT].astype(np.uint64)
+    ends, counts = nodes[:, EARLIEST] + nodes[:, DEPTH], nodes[:, COUNT]
+    if nodes.dtype != np.int32:  # Few counts are distinct, so their ranks leave the key room for any end.
+        counts = np.unique(counts, return_inverse=True)[1]
+    keys = ends.astype(np.uint64) * np.uint64(counts.max(initial=0) + np.int64(1)) + counts.astype(np.uint64)
     distinct, key_of_reachable = np.unique(keys[reachable], return_inverse=True)
     key_of = np.full(len(nodes), len(distinct))
     deep = np.flatnonzero(nodes[:, PARENT_DEPTH] >= max_length)

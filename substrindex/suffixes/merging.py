@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
-from substrindex.corpus.symbols import BORDER
+from substrindex.corpus.symbols import BORDER, find_borders
 from substrindex.kernels import compiled, kernel
-from substrindex.suffixes.sorting import position_type
+from substrindex.suffixes.shards import position_type
 from substrindex.suffixes.tree import COUNT, FIRST, Tree, walk
 from substrindex.workers import Workers, slices
 
@@ -19,17 +19,18 @@ _SEARCH_BLOCK = 1 << 15
 
 def merge_suffixes(old: Tree, added: Ints, added_suffixes: Ints, workers: Workers) -> Ints:
     """What `sort_suffixes` would give for the old text followed by `added`, with which it shares one BORDER."""
-    sampled = np.zeros(len(old.text) // _STRIDE + 1, np.int64)
+    sampled = workers.space.zeros(len(old.text) // _STRIDE + 1, np.int64)
     for samples, ranks in workers.map(None, _sampled_ranks, slices(len(old.suffixes), _BLOCK), old.suffixes):
         sampled[samples] = ranks
-    borders = np.flatnonzero(added == BORDER)
+    borders = find_borders(added)
     cuts = np.unique([*borders[np.searchsorted(borders, np.arange(0, len(added), _SEARCH_BLOCK))], borders[-1]])
     runs = [added[start : end + 1] for start, end in pairwise(cuts.tolist())]
-    places = np.concatenate(list(workers.map("Merging", _places_of, runs, old, sampled)))[added_suffixes]
+    placing = workers.each_taking(8 * max(map(len, runs)), "the longest added document")
+    places = workers.space.gather(placing.map("Merging", _places_of, runs, old, sampled))
 
     offset = len(old.text) - 1
-    merged = np.empty(len(old.suffixes) + len(places), position_type(offset + len(added)))
-    compiled(_interleave)(old.suffixes, places, added_suffixes.astype(np.int64) + offset, merged)
+    merged = workers.space.zeros(len(old.suffixes) + len(added_suffixes), position_type(offset + len(added)))
+    compiled(_interleave)(old.suffixes, places, added_suffixes, offset, merged)
     return frozen(merged)
 
 
@@ -73,13 +74,13 @@ def _old_is_first(text: Ints, position: int, sampled: Ints, added: Ints, start: 
 
 
 @kernel(checked=False)
-def _interleave(suffixes: Ints, places: Ints, positions: Ints, merged: Ints) -> None:
+def _interleave(suffixes: Ints, places: Ints, added: Ints, offset: int, merged: Ints) -> None:
     done = 0
-    for i in range(len(places) + 1):
-        place = places[i] if i < len(places) else len(suffixes)
+    for i in range(len(added) + 1):
+        place = places[added[i]] if i < len(added) else len(suffixes)
         source, target = suffixes[done:place], merged[done + i : place + i]
         for rank in range(len(source)):
             target[rank] = source[rank]
-        if i < len(places):
-            merged[place + i] = positions[i]
+        if i < len(added):
+            merged[place + i] = added[i] + offset
         done = place

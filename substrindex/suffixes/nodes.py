@@ -1,10 +1,10 @@
 """The frequent nodes of the suffix tree, found in one linear pass over the suffix array."""
 
-from itertools import pairwise
+from collections.abc import Iterator
 
 import numpy as np
 
-from substrindex.arrays import Ints, bounds_of
+from substrindex.arrays import Ints
 from substrindex.corpus.kinds import ends_sentence
 from substrindex.corpus.symbols import BORDER
 from substrindex.kernels import compiled, kernel, prefetch
@@ -14,28 +14,43 @@ FIRST, COUNT, DEPTH, PARENT_DEPTH, EARLIEST = range(5)
 """A node's columns: its suffix range, the length of its longest string and of its parent's, its smallest position."""
 
 _BLOCK = 1 << 18
+_NODE_BYTES = 150
+"""The most memory that a node and its group take at any later stage, apart from what `Space` holds."""
 _STRIDE = 32
 """Every so many positions get their common prefix measured first, so that no long repeat is compared twice."""
 
 
-def find_nodes(text: Ints, kinds: Ints, counts: Ints, suffixes: Ints, min_count: int, workers: Workers) -> Ints:
+def find_nodes(text: Ints, kinds: Ints, suffixes: Ints, min_count: int, workers: Workers) -> Ints:
     """One row for each node with `min_count` suffixes or more, children before their parents."""
-    hints = _sampled_prefixes(text, kinds, suffixes, workers)
-    # No node spans two leading symbols.
-    starts = bounds_of(counts[BORDER + 1 :])
-    cuts = np.unique([*starts[np.searchsorted(starts, np.arange(0, len(suffixes), _BLOCK))], len(suffixes)])
-    blocks = [slice(start, end) for start, end in pairwise(cuts.tolist())]
-    return np.concatenate(list(workers.map("Grouping", _nodes_of, blocks, text, kinds, suffixes, hints, min_count)))
+    nodes = workers.space.gather(_closing_nodes(text, kinds, suffixes, min_count, workers))
+    workers.space.reserve(_NODE_BYTES * len(nodes), "the corpus's frequent strings", "raise --min-count")
+    return nodes
+
+
+def _closing_nodes(text: Ints, kinds: Ints, suffixes: Ints, min_count: int, workers: Workers) -> Iterator[Ints]:
+    """For each block of ranks, the nodes that end in it. Those still open stay on the stack."""
+    hints, blocks = _sampled_prefixes(text, kinds, suffixes, workers), slices(len(suffixes), _BLOCK)
+    stack, top = np.zeros((1, 3), suffixes.dtype), 0
+    shared = workers.distribute("Grouping", _prefixes_of, blocks, text, kinds, suffixes, hints)
+    for block, prefixes in zip(blocks, shared, strict=True):
+        room = top + len(prefixes) + 1
+        if room > len(stack):
+            workers.space.require(_NODE_BYTES * top, "the corpus's long repeats")
+            stack = np.concatenate([stack[: top + 1], np.empty((room, 3), stack.dtype)])
+        nodes = np.empty((room, 5), suffixes.dtype)  # Only the rows that are used get memory.
+        found, top = compiled(_collect_nodes)(suffixes, block.start, prefixes, min_count, stack, top, nodes)
+        yield nodes[:found].copy()
 
 
 def _sampled_prefixes(text: Ints, kinds: Ints, suffixes: Ints, workers: Workers) -> Ints:
     """For every _STRIDE-th position, the prefix that its suffix shares with the one ranked before it."""
-    before = np.zeros(len(text) // _STRIDE + 1, suffixes.dtype)
-    for samples, positions in workers.map(None, _sampled_predecessors, slices(len(suffixes) - 1, 4 * _BLOCK), suffixes):
+    before = workers.space.zeros(len(text) // _STRIDE + 1, suffixes.dtype)
+    ranks = slices(len(suffixes) - 1, 4 * _BLOCK)
+    for samples, positions in workers.distribute(None, _sampled_predecessors, ranks, suffixes):
         before[samples] = positions
     # Few blocks, because each begins by measuring a repeat from its start.
-    blocks = slices(len(before), max(len(before) // 16, 4096))
-    return np.concatenate(list(workers.map(None, _measure_samples, blocks, text, kinds, before)))
+    blocks = slices(len(before), min(max(len(before) // 16, 4096), 4 * _BLOCK))
+    return workers.space.join(workers.distribute(None, _measure_samples, blocks, text, kinds, before), len(before))
 
 
 def _sampled_predecessors(block: slice, suffixes: Ints) -> tuple[Ints, Ints]:
@@ -71,20 +86,15 @@ def _shared(text: Ints, kinds: Ints, one: int, other: int, known: int, limit: in
     return length
 
 
-def _nodes_of(block: slice, text: Ints, kinds: Ints, suffixes: Ints, hints: Ints, min_count: int) -> Ints:
-    size = block.stop - block.start
-    prefixes = np.zeros(size + 1, suffixes.dtype)
-    compiled(_common_prefixes)(text, kinds, suffixes[block], hints, prefixes)
-    # Only the rows that are used get memory.
-    stack, nodes = np.zeros((size + 1, 3), suffixes.dtype), np.empty((size, 5), suffixes.dtype)
-    found = compiled(_collect_nodes)(suffixes[block], prefixes, min_count, stack, nodes)
-    nodes[:found, FIRST] += block.start
-    return nodes[:found].copy()
+def _prefixes_of(block: slice, text: Ints, kinds: Ints, suffixes: Ints, hints: Ints) -> Ints:
+    prefixes = np.zeros(block.stop - block.start, suffixes.dtype)
+    compiled(_common_prefixes)(text, kinds, suffixes[block.start : block.stop + 1], hints, prefixes)
+    return prefixes
 
 
 @kernel(checked=False)
 def _common_prefixes(text: Ints, kinds: Ints, suffixes: Ints, hints: Ints, prefixes: Ints) -> None:
-    """`prefixes[rank]` becomes what that suffix shares with the one before it."""
+    """`prefixes[rank]` becomes what that suffix shares with the next."""
     for rank in range(1, len(suffixes)):
         ahead = suffixes[min(rank + 24, len(suffixes) - 1)]
         prefetch(text, ahead)
@@ -94,15 +104,17 @@ def _common_prefixes(text: Ints, kinds: Ints, suffixes: Ints, hints: Ints, prefi
         if length == 16:
             known = max(length, hints[position // _STRIDE] - position % _STRIDE)
             length = _shared(text, kinds, position, before, known, len(text))
-        prefixes[rank] = length
+        prefixes[rank - 1] = length
 
 
 @kernel(checked=False)
-def _collect_nodes(suffixes: Ints, prefixes: Ints, min_count: int, stack: Ints, nodes: Ints) -> int:
+def _collect_nodes(
+    suffixes: Ints, start: int, prefixes: Ints, min_count: int, stack: Ints, top: int, nodes: Ints
+) -> tuple[int, int]:
     """The stack holds the open nodes as (depth, first rank, smallest position), above a root of depth 0."""
-    top = found = 0
-    for rank in range(1, len(suffixes) + 1):
-        depth, first, earliest = prefixes[rank], rank - 1, suffixes[rank - 1]
+    found = 0
+    for rank in range(start + 1, start + len(prefixes) + 1):
+        depth, first, earliest = prefixes[rank - 1 - start], rank - 1, suffixes[rank - 1]
         while depth < stack[top, 0]:
             first, earliest = stack[top, 1], min(earliest, stack[top, 2])
             if rank - first >= min_count:
@@ -116,4 +128,4 @@ def _collect_nodes(suffixes: Ints, prefixes: Ints, min_count: int, stack: Ints, 
             stack[top, 0], stack[top, 1], stack[top, 2] = depth, first, earliest
         else:
             stack[top, 2] = min(stack[top, 2], earliest)
-    return found
+    return found, top

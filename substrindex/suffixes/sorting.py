@@ -1,106 +1,165 @@
-"""The suffix array. libdivsufsort sorts bytes, so symbols pass through a short code that keeps their order."""
+"""The suffix array: shards of the text are sorted apart, then merged range by range."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from pydivsufsort import divsufsort
-from threadpoolctl import ThreadpoolController
 
 from substrindex.arrays import Ints, bounds_of, frozen
 from substrindex.corpus.symbols import BORDER
+from substrindex.kernels import compiled, kernel, prefetch
+from substrindex.suffixes import ties
+from substrindex.suffixes.shards import bytes_to_sort, shortest_code, sort_shard
 from substrindex.workers import Workers, slices
 
-_BLOCK = 1 << 18
+_SMALLEST_SHARD, _LARGEST_SHARD = 1 << 23, 1 << 26
+"""Below the first, merging costs more than a second core gains. Past the second, sorting slows more than it saves."""
+_RANGE = 1 << 17
 
 
-class _ByteCode(NamedTuple):
-    """A symbol is its lead byte, then the last `width - 1` bytes of its tail, big-endian."""
+class _Runs(NamedTuple):
+    """Run i, the sorted positions of shard i, is `positions[bounds[i]:bounds[i + 1]]`."""
 
-    leads: Ints
-    tails: Ints
-    widths: Ints
-
-
-def position_type(symbols: int) -> type[np.int32] | type[np.int64]:
-    return np.int32 if symbols < 2**31 else np.int64
+    positions: Ints
+    bounds: Ints
 
 
 def sort_suffixes(text: Ints, counts: Ints, workers: Workers, meanwhile: Callable[[], None] = lambda: None) -> Ints:
     """The positions of all symbols but BORDER, in the order of the text from there to its document's end.
 
-    Suffixes that are equal that far stay in the order of their positions. The sort leaves the other cores idle,
-    so `meanwhile` runs beside it.
+    Suffixes that are equal that far stay in the order of their positions. A small text leaves the other cores idle,
+    so `meanwhile` runs beside its sort.
     """
     workers.progress("Sorting", 0, 0)
-    code = _shortest_code(counts)
-    blocks = slices(len(text), _BLOCK)
-    borders = bounds_of(np.array([np.count_nonzero(text[block] == BORDER) for block in blocks]))
-    size = int(counts @ code.widths)
-    encoded = np.empty(size, np.uint8)
-    position_at = np.empty(size, position_type(len(text)))
-    done = 0
-    for block_bytes, positions in workers.map(None, _encode, list(zip(blocks, borders, strict=False)), text, code):
-        encoded[done : done + len(block_bytes)] = block_bytes
-        position_at[done : done + len(block_bytes)] = positions
-        done += len(block_bytes)
-
-    sorting = workers.executor.submit(_sort_bytes, encoded, ThreadpoolController())
-    del encoded
-    meanwhile()
-    order = sorting.result()
-    suffixes = np.empty(len(text) - borders[-1], position_at.dtype)
-    done = 0
-    for positions in workers.map(None, _positions, slices(size, _BLOCK), order, position_at):
-        suffixes[done : done + len(positions)] = positions
-        done += len(positions)
+    code, each, total = shortest_code(counts), bytes_to_sort(counts), len(text) - int(counts[BORDER])
+    shards = _shards(len(text), each, workers)
+    sorters = workers.each_taking(int(each * shards[0].stop), "sorting")
+    beside = workers.executor.submit(meanwhile)
+    runs = sorters.distribute("Sorting", sort_shard, shards, text, code, ties.DEPTH)
+    positions = workers.space.join(runs, total)
+    beside.result()
+    if len(shards) == 1:
+        return frozen(positions)
+    lengths = [np.count_nonzero(text[shard]) for shard in shards]
+    suffixes, tied = _merge_runs(_Runs(frozen(positions), bounds_of(np.array(lengths))), text, workers)
+    del positions
+    if tied.any():
+        ties.break_ties(suffixes, tied, len(text), workers)
     return frozen(suffixes)
 
 
-def _shortest_code(counts: Ints) -> _ByteCode:
-    """One byte for the first symbols, two for the next, and four for the rest, split where the text is shortest."""
-    covered = bounds_of(counts)
-    ones = np.arange(1, 256)
-    twos = np.minimum(ones + 256 * (255 - ones), len(counts))
-    best = np.argmax(covered[np.minimum(ones, len(counts))] + 2 * covered[twos])
-    symbols = np.arange(len(counts))
-    tails = symbols - ones[best]
-    widths = np.select([symbols == BORDER, symbols < ones[best], symbols < twos[best]], [5, 1, 2], 4)
-    leads = np.select([symbols < ones[best], symbols < twos[best]], [symbols, ones[best] + (tails >> 8)], 255)
-    return _ByteCode(leads.astype(np.uint8), tails.astype(np.uint32), widths.astype(np.uint8))
+def _shards(symbols: int, bytes_each: float, workers: Workers) -> list[slice]:
+    threads = workers.breadth
+    fitting = int(min(_LARGEST_SHARD, workers.space.spare / bytes_each / workers.threads))
+    rounds = -(-symbols // (threads * max(fitting, 1)))
+    return slices(symbols, max(-(-symbols // (threads * rounds)), min(_SMALLEST_SHARD, fitting), 1))
 
 
-def _encode(block: tuple[slice, int], text: Ints, code: _ByteCode) -> tuple[Ints, Ints]:
-    """A block's bytes, and for each the position of the symbol that starts there, or 0."""
-    part, borders_before = block
-    symbols = text[part].astype(np.intp)
-    widths = code.widths.take(symbols)
-    ends = np.cumsum(widths, dtype=np.intp)
-    starts = ends - widths
-    encoded = np.empty(ends[-1], np.uint8)
-    encoded[starts] = code.leads.take(symbols)
-    wide = np.flatnonzero(widths > 1)
-    tails = code.tails.take(symbols.take(wide))
-    # A BORDER's tail is its number, which breaks the ties between documents.
-    borders = np.flatnonzero(widths.take(wide) == 5)
-    tails[borders] = borders_before + np.arange(len(borders))
-    positions = np.zeros(len(encoded), position_type(len(text)))
-    positions[starts] = np.arange(part.start, part.stop, dtype=positions.dtype)
-    positions[starts[wide[borders]]] = 0
-    for back in range(1, 5):
-        encoded[ends.take(wide) - back] = tails.astype(np.uint8)
-        wider = np.flatnonzero(widths.take(wide) > back + 1)
-        wide, tails = wide[wider], tails[wider] >> 8
-    return encoded, positions
+def _merge_runs(runs: _Runs, text: Ints, workers: Workers) -> list[Ints]:
+    """The suffixes in the order of their first DEPTH symbols, and for each whether the next has the same."""
+    shards = len(runs.bounds) - 1
+    stride = max(_RANGE // shards, 1)
+    samples = [np.arange(start, end, stride) for start, end in pairwise(runs.bounds.tolist())]
+    places = np.concatenate(samples)
+    sampled = runs.positions[places]
+    by_position = np.argsort(sampled)
+    chosen = _merge(sampled.copy(), bounds_of(np.array(list(map(len, samples)))), text, ties.DEPTH)[::shards]
+    splitters = places[by_position[np.searchsorted(sampled, chosen, sorter=by_position)]].tolist()
+    ranges = list(pairwise([*splitters, len(runs.positions)]))
+    merged = workers.distribute("Merging", _merge_range, ranges, runs, text, ties.DEPTH)
+    return workers.space.join_columns(merged, len(runs.positions))
 
 
-def _sort_bytes(encoded: Ints, pools: ThreadpoolController) -> Ints:
-    # A second OpenMP thread gains nothing here, and makes the sort hang in children forked later.
-    with pools.limit(limits=1, user_api="openmp"):
-        order: Ints = divsufsort(encoded)
-    return order
+def _merge_range(splitters: tuple[int, int], runs: _Runs, text: Ints, depth: int) -> tuple[Ints, Ints]:
+    """The suffixes from one splitter up to the next. Each is a place in the runs, or their end."""
+    starts, ends = runs.bounds[1:].copy(), runs.bounds[1:].copy()
+    for cuts, splitter in zip((starts, ends), splitters, strict=True):
+        if splitter < len(runs.positions):
+            compiled(_cut_runs)(text, runs, splitter, depth, cuts)
+    parts = [runs.positions[start:end] for start, end in zip(starts, ends, strict=True)]
+    merged = _merge(np.concatenate(parts), bounds_of(ends - starts), text, depth)
+    tied = np.zeros(len(merged), np.uint8)
+    compiled(_mark_ties)(text, np.append(merged, runs.positions[splitters[1] : splitters[1] + 1]), depth, tied)
+    return merged, tied
 
 
-def _positions(block: slice, order: Ints, position_at: Ints) -> Ints:
-    positions = position_at.take(order[block])
-    return positions.take(np.flatnonzero(positions))
+def _merge(positions: Ints, bounds: Ints, text: Ints, depth: int) -> Ints:
+    """Merge runs two at a time. This uses up `positions`."""
+    other = np.empty_like(positions)
+    while len(bounds) > 2:
+        bounds = np.append(bounds, bounds[-1:] if len(bounds) % 2 == 0 else bounds[:0])
+        compiled(_merge_pairs)(text, positions, bounds, depth, other)
+        positions, other, bounds = other, positions, bounds[::2].copy()
+    return positions
+
+
+@kernel(checked=False, inline=True)
+def _agreement(text: Ints, one: int, other: int, depth: int) -> int:
+    """How many symbols two suffixes share within their documents, up to `depth`."""
+    length = 0
+    while length < depth and text[one + length] == text[other + length] != BORDER:
+        length += 1
+        if length == 32:
+            length = _skip_repeat(text[one:], text[other:], length, depth)
+    return length
+
+
+@kernel(checked=False)
+def _skip_repeat(one: Ints, other: Ints, length: int, depth: int) -> int:
+    """Pass over equal symbols many at a time, in a loop that vectorises."""
+    while length + 64 <= min(depth, len(one), len(other)):
+        these, those, stops = one[length:], other[length:], 0
+        for i in range(64):
+            stops |= (these[i] != those[i]) | (these[i] == BORDER)
+        if stops:
+            break
+        length += 64
+    return length
+
+
+@kernel(checked=False, inline=True)
+def _precedes(text: Ints, one: int, other: int, depth: int) -> bool:
+    """For suffixes of different shards. Where `depth` symbols do not decide, the earlier shard comes first."""
+    length = _agreement(text, one, other, depth)
+    if length == depth or text[one + length] == text[other + length]:
+        return one < other
+    return bool(text[one + length] < text[other + length])
+
+
+@kernel(checked=False)
+def _cut_runs(text: Ints, runs: _Runs, splitter: int, depth: int, cuts: Ints) -> None:
+    for run in range(len(cuts)):
+        low, high = runs.bounds[run], runs.bounds[run + 1]
+        if low <= splitter < high:
+            low = high = splitter
+        while low < high:
+            middle = (low + high) // 2
+            if _precedes(text, runs.positions[middle], runs.positions[splitter], depth):
+                low = middle + 1
+            else:
+                high = middle
+        cuts[run] = low
+
+
+@kernel(checked=False)
+def _merge_pairs(text: Ints, source: Ints, bounds: Ints, depth: int, target: Ints) -> None:
+    last = len(source) - 1
+    for run in range(0, len(bounds) - 1, 2):
+        left, right, end = bounds[run], bounds[run + 1], bounds[run + 2]
+        middle = right
+        for place in range(bounds[run], end):
+            from_left = right == end or (left < middle and _precedes(text, source[left], source[right], depth))
+            taken = left if from_left else right
+            target[place] = source[taken]
+            ahead = source[min(taken + 12, last)]
+            prefetch(text, ahead)
+            prefetch(text, ahead + 8)
+            left, right = left + from_left, right + 1 - from_left
+
+
+@kernel(checked=False)
+def _mark_ties(text: Ints, suffixes: Ints, depth: int, tied: Ints) -> None:
+    for rank in range(len(suffixes) - 1):
+        prefetch(text, suffixes[min(rank + 16, len(suffixes) - 1)])
+        tied[rank] = _agreement(text, suffixes[rank], suffixes[rank + 1], depth) == depth

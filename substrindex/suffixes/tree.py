@@ -3,7 +3,7 @@
 A stored string is found in one step a symbol. A rarer one goes on by bisection where the tree ends.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from substrindex.arrays import Ints, frozen
 from substrindex.kernels import compiled, fastest, kernel, prefetch, unsigned
 from substrindex.suffixes import nodes as listed
 from substrindex.suffixes.groups import NO_GROUP, Ranges
+
+if TYPE_CHECKING:
+    from substrindex.space import Space
 
 PARENT, SYMBOL, DEPTH, GROUP, FIRST, COUNT, POSITION, AUTONOMY = range(8)
 """A slot's columns. The key is the parent's slot and the edge's first symbol; POSITION is one occurrence."""
@@ -25,9 +28,11 @@ class Tree(NamedTuple):
     max_length: int
 
 
-def build_tree(text: Ints, suffixes: Ints, nodes: Ints, groups: Ints, max_length: int) -> tuple[Tree, Ints]:
+def build_tree(
+    text: Ints, suffixes: Ints, nodes: Ints, groups: Ints, max_length: int, space: "Space"
+) -> tuple[Tree, Ints]:
     """The tree, and the slot of each node."""
-    slots = np.zeros((2 * len(nodes) + 2, 8), suffixes.dtype)
+    slots = space.zeros((2 * len(nodes) + 2, 8), suffixes.dtype)
     slots[:, GROUP] = NO_GROUP
     slots[ROOT, COUNT] = len(suffixes)
     leading = text.take(nodes[:, listed.EARLIEST] + nodes[:, listed.PARENT_DEPTH])

@@ -44,11 +44,22 @@ def test_every_combining_character_joins_the_one_before():
 
 @pytest.mark.parametrize("unit", ["char", "word"])
 @settings(max_examples=120)
-@given(documents=st.lists(texts, max_size=6), mode=st.sampled_from(NORMALIZATIONS), batch=st.integers(1, 30))
-def test_corpus_and_queries_get_the_same_symbols_wherever_batches_are_cut(unit, documents, mode, batch):
+@given(
+    documents=st.lists(texts, max_size=6),
+    mode=st.sampled_from(NORMALIZATIONS),
+    batch=st.integers(1, 30),
+    stretch=st.integers(1, 40),
+)
+def test_corpus_and_queries_get_the_same_symbols_wherever_batches_are_cut(unit, documents, mode, batch, stretch):
+    stretches = [
+        (Document(each[start : start + stretch], f"題{number}", str(number)), start + stretch > len(each))
+        for number, each in enumerate(documents)
+        for start in range(0, len(each) + 1, stretch)
+    ]
     with pytest.MonkeyPatch.context() as patch, start_workers(1) as workers:
         patch.setattr(encoding, "_BATCH", batch)
-        text = encoding.encode_corpus([Document(each) for each in documents], unit, mode, workers)
+        text = encoding.encode_corpus(stretches, unit, mode, workers)
+    assert text.ids.tolist() == [title[1:] for title in text.titles.tolist()] == list(map(str, range(len(documents))))
     expected = brute_force.Corpus(documents, unit, mode).documents
     spellings = text.alphabet.spellings
     assert [spellings[symbol] for symbol in text.symbols] == ["", *(s for each in expected for s in (*each, ""))]

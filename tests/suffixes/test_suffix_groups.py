@@ -7,14 +7,14 @@ import pytest
 from stages import MODES, analysed, representatives, running, sorted_text
 
 import substrindex
-from substrindex.suffixes import nodes, sorting
+from substrindex.suffixes import nodes, shards, sorting, ties
 
 UNITS = ["char", "word"]
 
 
 @pytest.fixture
 def tiny_blocks(monkeypatch):
-    monkeypatch.setattr(sorting, "_BLOCK", 7)
+    monkeypatch.setattr(shards, "_BLOCK", 7)
     monkeypatch.setattr(nodes, "_BLOCK", 5)
 
 
@@ -28,6 +28,44 @@ def assert_sorted(text, suffixes):
 @pytest.mark.parametrize("seed", range(10))
 def test_suffixes_sort_to_their_documents_end_then_by_position(seed, unit, tiny_blocks):
     assert_sorted(*sorted_text(brute_force.random_documents(seed, unit), unit=unit))
+
+
+@pytest.fixture(params=[(1, 1), (3, 2), (7, 2), (40, 4), (150, 16)], ids=str)
+def tiny_shards(request, monkeypatch):
+    size, side = request.param
+    monkeypatch.setattr(sorting, "_LARGEST_SHARD", size)
+    monkeypatch.setattr(sorting, "_RANGE", 30)
+    for name, value in {"_SIDE": side, "DEPTH": side**2, "_BLOCK": 11}.items():
+        monkeypatch.setattr(ties, name, value)
+
+
+def fibonacci_word(size):
+    one, other = "a", "ab"
+    while len(other) < size:
+        one, other = other, other + one
+    return other[:size]
+
+
+NOISE = "".join(random.Random(0).choices("abc", k=300))
+REPEATS = {
+    "one symbol": ["a" * 700],
+    "one symbol, then a greater": ["a" * 700 + "b"],
+    "a period": ["abc" * 200 + "a", "bca" * 150],
+    "fibonacci": [fibonacci_word(900)],
+    "copies of a document": [NOISE] * 3,
+    "copies within a document": [f"{NOISE}x{NOISE}a{NOISE}"],
+    "empty and equal documents": ["", "ab", "", "", "ab", "b"] * 20,
+}
+
+
+@pytest.mark.parametrize("name", REPEATS)
+def test_shards_merge_into_the_same_order_however_long_the_repeats(name, tiny_shards):
+    assert_sorted(*sorted_text(REPEATS[name]))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_shards_of_random_documents_merge_into_the_same_order(seed, tiny_shards):
+    assert_sorted(*sorted_text(brute_force.random_documents(seed, UNITS[seed % 2]), unit=UNITS[seed % 2]))
 
 
 @pytest.mark.parametrize("alphabet", [253, 254, 255, 256, 600, 70_000])

@@ -1,0 +1,114 @@
+"""Sorts a shard of the text. libdivsufsort sorts bytes, so symbols pass through a short code that keeps their order."""
+
+from typing import NamedTuple
+
+import numpy as np
+from pydivsufsort import divsufsort
+from threadpoolctl import ThreadpoolController
+
+from substrindex.arrays import Ints, bounds_of
+from substrindex.corpus.symbols import BORDER
+from substrindex.kernels import compiled, kernel, prefetch
+from substrindex.workers import slices
+
+_BLOCK = 1 << 16
+
+
+class ByteCode(NamedTuple):
+    """A symbol is its lead byte, then the last `width - 1` bytes of its tail, big-endian."""
+
+    leads: Ints
+    tails: Ints
+    widths: Ints
+
+
+def position_type(symbols: int) -> type[np.int32] | type[np.int64]:
+    return np.int32 if symbols < 2**31 else np.int64
+
+
+def bytes_to_sort(counts: Ints) -> float:
+    """The memory that `sort_shard` takes for each symbol of a text with these symbol counts."""
+    return float(5.5 * (counts @ shortest_code(counts).widths) / counts.sum() + 4)
+
+
+def sort_shard(shard: slice, text: Ints, code: ByteCode, overlap: int) -> Ints:
+    """The shard's positions but those of BORDER, in the order of the text from there to its document's end.
+
+    Suffixes that are equal that far stay in the order of their positions. The text is read for only `overlap` symbols
+    past the shard, so suffixes that agree in so many may come in any order.
+    """
+    symbols = text[shard.start : shard.stop + overlap]
+    blocks = [symbols[block] for block in slices(len(symbols), _BLOCK)]
+    borders = bounds_of(np.array([np.count_nonzero(block == BORDER) for block in blocks]))
+    encoded, is_start = (np.empty(5 * len(symbols) + 32, np.uint8) for _ in range(2))  # Mostly never touched.
+    size = 0
+    for block, borders_before in zip(blocks, borders.tolist(), strict=False):
+        size += _encode(block, borders_before, code, encoded[size:], is_start[size:])
+    is_start[size : size + 32] = 0
+    starts = np.packbits(is_start[: (size + 31) // 32 * 32], bitorder="little").view("<u4")
+    starts_before = (bounds_of(np.bitwise_count(starts))[:-1] << 32 | starts).astype(np.uint64)
+    del is_start
+
+    # A second OpenMP thread gains nothing here, and makes the sort hang in children forked later.
+    with ThreadpoolController().limit(limits=1, user_api="openmp"):
+        order: Ints = divsufsort(encoded[:size])
+    del encoded
+    length = shard.stop - shard.start
+    found = compiled(_to_positions)(order, starts_before, int(borders[-1]), length)
+    positions = np.full(found, shard.start, position_type(len(text)))
+    positions += order[:found]
+    return positions
+
+
+@kernel(checked=False)
+def _to_positions(order: Ints, starts_before: Ints, borders: int, length: int) -> int:
+    """Turn byte offsets into symbol positions under `length`, in place, and return how many there are.
+
+    An entry of `starts_before` has a bit for each of 32 bytes that starts a symbol, below the count of earlier ones.
+    """
+    found = -borders  # Theirs are the first suffixes.
+    for rank in range(len(order)):
+        prefetch(starts_before, order[min(rank + 32, len(order) - 1)] >> 5)
+        offset = order[rank]
+        entry = np.int64(starts_before[offset >> 5])
+        bits = entry & ((1 << (offset & 31)) - 1)
+        bits -= bits >> 1 & 0x55555555
+        bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
+        position = (entry >> 32) + (((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24 & 0xFF)
+        order[max(found, 0)] = position
+        found += (entry >> (offset & 31)) & ((position < length) | (found < 0))
+    return found
+
+
+def shortest_code(counts: Ints) -> ByteCode:
+    """One byte for the first symbols, two for the next, and four for the rest, split where the text is shortest."""
+    covered = bounds_of(counts)
+    ones = np.arange(1, 256)
+    twos = np.minimum(ones + 256 * (255 - ones), len(counts))
+    best = np.argmax(covered[np.minimum(ones, len(counts))] + 2 * covered[twos])
+    symbols = np.arange(len(counts))
+    tails = symbols - ones[best]
+    widths = np.select([symbols == BORDER, symbols < ones[best], symbols < twos[best]], [5, 1, 2], 4)
+    leads = np.select([symbols < ones[best], symbols < twos[best]], [symbols, ones[best] + (tails >> 8)], 255)
+    return ByteCode(leads.astype(np.uint8), tails.astype(np.uint32), widths.astype(np.uint8))
+
+
+def _encode(block: Ints, borders_before: int, code: ByteCode, encoded: Ints, is_start: Ints) -> int:
+    """Write a block's bytes and mark those where a symbol starts. Returns how many there are."""
+    symbols = block.astype(np.intp)
+    widths = code.widths.take(symbols)
+    ends = np.cumsum(widths, dtype=np.intp)
+    starts = ends - widths
+    encoded[starts] = code.leads.take(symbols)
+    is_start[: ends[-1]] = 0
+    is_start[starts] = 1
+    wide = np.flatnonzero(widths > 1)
+    tails = code.tails.take(symbols.take(wide))
+    # A BORDER's tail is its number, which breaks the ties between documents.
+    borders = np.flatnonzero(widths.take(wide) == 5)
+    tails[borders] = borders_before + np.arange(len(borders))
+    for back in range(1, 5):
+        encoded[ends.take(wide) - back] = tails.astype(np.uint8)
+        wider = np.flatnonzero(widths.take(wide) > back + 1)
+        wide, tails = wide[wider], tails[wider] >> 8
+    return int(ends[-1])
