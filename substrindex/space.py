@@ -18,6 +18,7 @@ from substrindex.errors import LimitError
 
 _SMALL = 1 << 20
 """An array of fewer bytes is not worth a file, or counting."""
+_GROWTH = 3
 
 
 class ScratchFile(mmap.mmap):
@@ -38,7 +39,6 @@ class Space:
         self._resident, self._folder = resident, folder
         self._numbers = count()
         self._held: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
-        self._piles: weakref.WeakSet[Pile] = weakref.WeakSet()
 
     def require(self, size: float, purpose: str, remedy: str = "") -> None:
         if size > self.spare:
@@ -53,19 +53,23 @@ class Space:
         self.spare -= size
 
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
-        size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-        if size >= _SMALL and not self.has_room(size):
-            return self.mapped_zeros(shape, dtype)
-        # numpy asks for huge pages either way, and large zeros cost nothing until they are touched.
-        array = np.zeros(shape, dtype)
-        if size >= _SMALL:
-            self._held[next(self._numbers)] = array
+        array = self.resident_zeros(shape, dtype)
+        return self.mapped_zeros(shape, dtype) if array is None else array
+
+    def resident_zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array | None:
+        """None where they do not fit."""
+        size = _size_of(shape, dtype)
+        if size < _SMALL:
+            return np.zeros(shape, dtype)
+        if size + sum(array.nbytes for array in self._held.values()) > self._resident:
+            return None
+        array = self._held[next(self._numbers)] = np.zeros(shape, dtype)
         return array
 
     def mapped_zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
         path = self.new_path()
         with path.open("xb") as file:
-            _allocate(file, int(np.prod(shape)) * np.dtype(dtype).itemsize)
+            _allocate(file, _size_of(shape, dtype))
         return _map_scratch(path, shape, dtype)
 
     def join(self, parts: Iterable[Array], rows: int) -> Array:
@@ -94,9 +98,9 @@ class Space:
         return self.gather_columns((part,) for part in parts)[0]
 
     def gather_columns(self, parts: Iterable[Sequence[Array]]) -> list[Array]:
-        piles: list[Pile] = []
+        piles: list[_Pile] = []
         for columns in parts:
-            piles = piles or [Pile(self) for _ in columns]
+            piles = piles or [_Pile(self, column) for column in columns]
             for pile, column in zip(piles, columns, strict=True):
                 pile.add(column)
         return [pile.finish() for pile in piles]
@@ -107,46 +111,42 @@ class Space:
         np.cumsum(lengths, out=bounds[1:])
         return bounds
 
-    def has_room(self, size: int) -> bool:
-        held = sum(array.nbytes for array in self._held.values()) + sum(pile.held for pile in self._piles)
-        return held + size <= self._resident
-
     def new_path(self) -> Path:
         return self._folder / f"array-{next(self._numbers)}"
 
 
-class Pile:
-    """An array that grows at its end."""
+class _Pile:
+    """An array that grows at its end. Parts are copied at once, since thousands that are freed later stay resident."""
 
-    def __init__(self, space: Space) -> None:
-        self.held = 0
+    def __init__(self, space: Space, like: Array) -> None:
         self._space, self._rows = space, 0
-        self._parts: list[Array] = []
+        self._buffer = np.empty((0, *like.shape[1:]), like.dtype)
         self._path: Path | None = None
-        space._piles.add(self)
 
     def add(self, part: Array) -> None:
-        self._parts.append(part)
-        self._row_shape, self._dtype = part.shape[1:], part.dtype
-        self._rows += len(part)
-        self.held += part.nbytes
-        # Twice, since the parts and the whole are both there at the end.
-        if self.held >= _SMALL and (self._path or not self._space.has_room(self.held)):
-            self._spill()
+        start, end = self._rows, self._rows + len(part)
+        if not self._path and end > len(self._buffer):
+            filled = self._buffer[:start]
+            larger = self._space.resident_zeros((_GROWTH * end, *part.shape[1:]), filled.dtype)
+            if larger is None:
+                self._path, self._buffer = self._space.new_path(), filled[:0].copy()
+                self._append(self._path, filled)
+            else:
+                self._buffer, larger[:start] = larger, filled
+        if self._path:
+            self._append(self._path, part)
+        else:
+            self._buffer[start:end] = part
+        self._rows = end
 
     def finish(self) -> Array:
         if self._path:
-            self._spill()
-            return _map_scratch(self._path, (self._rows, *self._row_shape), self._dtype)
-        self._parts.reverse()
-        self.held = 0
-        return self._space.join((self._parts.pop() for _ in range(len(self._parts))), self._rows)
+            return _map_scratch(self._path, (self._rows, *self._buffer.shape[1:]), self._buffer.dtype)
+        return self._buffer[: self._rows]
 
-    def _spill(self) -> None:
-        self._path = self._path or self._space.new_path()
-        with self._path.open("ab") as file:
-            file.writelines(np.ascontiguousarray(part).data for part in self._parts)
-        self._parts, self.held = [], 0
+    def _append(self, path: Path, part: Array) -> None:
+        with path.open("ab") as file:
+            file.write(np.ascontiguousarray(part, self._buffer.dtype).data)
 
 
 def scratch_file_of(array: Array) -> ScratchFile | None:
@@ -168,6 +168,10 @@ def map_file(path: Path, access: int) -> ScratchFile:
 def readable_size(size: float) -> str:
     scale, unit = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e6 else (1e3, "kB")
     return f"{size / scale:.1f} {unit}"
+
+
+def _size_of(shape: int | tuple[int, ...], dtype: DTypeLike) -> int:
+    return int(np.prod(shape)) * np.dtype(dtype).itemsize
 
 
 def _map_scratch(path: Path, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
