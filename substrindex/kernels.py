@@ -96,6 +96,13 @@ def for_interpreter(value: Any) -> Any:
 
 def load_compiler() -> None:
     """Do now the second of importing that the first compiled call would do."""
+    with _lock:
+        _import_compiler()
+
+
+@cache
+def _import_compiler() -> None:
+    """Under the lock: numba's modules import each other in circles, which two threads cannot enter at once."""
     from numba.core.registry import cpu_target
 
     cpu_target.target_context.refresh()
@@ -122,6 +129,7 @@ def when_compiling(notify: Callable[[], None]) -> Iterator[threading.Event]:
 
 @cache
 def _dispatcher(function: Any) -> Any:
+    _import_compiler()
     import numba
 
     _define_hints()

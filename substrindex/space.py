@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from substrindex.arrays import Array
+from substrindex.arrays import Array, aligned_zeros, size_of
 from substrindex.errors import LimitError
 
 _SMALL = 1 << 20
@@ -38,7 +38,7 @@ class Space:
         self.spare = spare
         self._resident, self._folder = resident, folder
         self._numbers = count()
-        self._held: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
+        self._held: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
     def require(self, size: float, purpose: str, remedy: str = "") -> None:
         if size > self.spare:
@@ -58,18 +58,19 @@ class Space:
 
     def resident_zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array | None:
         """None where they do not fit."""
-        size = _size_of(shape, dtype)
+        size = size_of(shape, dtype)
         if size < _SMALL:
-            return np.zeros(shape, dtype)
+            return aligned_zeros(shape, dtype)
         if size + sum(array.nbytes for array in self._held.values()) > self._resident:
             return None
-        array = self._held[next(self._numbers)] = np.zeros(shape, dtype)
+        array = aligned_zeros(shape, dtype)
+        self._held[next(self._numbers)] = array.base  # It lasts as long as any view.
         return array
 
     def mapped_zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
         path = self.new_path()
         with path.open("xb") as file:
-            _allocate(file, _size_of(shape, dtype))
+            _allocate(file, size_of(shape, dtype))
         return _map_scratch(path, shape, dtype)
 
     def join(self, parts: Iterable[Array], rows: int) -> Array:
@@ -168,10 +169,6 @@ def map_file(path: Path, access: int) -> ScratchFile:
 def readable_size(size: float) -> str:
     scale, unit = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e6 else (1e3, "kB")
     return f"{size / scale:.1f} {unit}"
-
-
-def _size_of(shape: int | tuple[int, ...], dtype: DTypeLike) -> int:
-    return int(np.prod(shape)) * np.dtype(dtype).itemsize
 
 
 def _map_scratch(path: Path, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -31,11 +31,14 @@ def slices(total: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
 
 
-def in_order(submit: Callable[[Block], Future[Result]], blocks: Sequence[Block], ahead: int) -> Iterator[Result]:
+def in_order(submit: Callable[[Block], Future[Result]], blocks: Iterable[Block], ahead: int) -> Iterator[Result]:
     """The result for each block. `ahead` bounds those that run or wait their turn, and so the memory that they hold."""
     running: deque[Future[Result]] = deque()
-    for done in range(len(blocks)):
-        running.extend(map(submit, blocks[done + len(running) : done + ahead]))
+    for block in blocks:
+        running.append(submit(block))
+        if len(running) >= ahead:
+            yield running.popleft().result()
+    while running:
         yield running.popleft().result()
 
 
@@ -64,8 +67,11 @@ class Workers:
         self, stage: str | None, function: Callable[..., Result], blocks: Sequence[Block], *shared: Any
     ) -> Iterator[Result]:
         """`function(block, *shared)` for each block, in order. A stage with a name reports its progress."""
-        results = in_order(lambda block: self.executor.submit(function, block, *shared), blocks, self.ahead)
-        return self._reporting(stage, results, len(blocks))
+        return self._reporting(stage, self.stream(function, blocks, *shared), len(blocks))
+
+    def stream(self, function: Callable[..., Result], blocks: Iterable[Block], *shared: Any) -> Iterator[Result]:
+        """As `map`, for blocks that are still being made."""
+        return in_order(lambda block: self.executor.submit(function, block, *shared), blocks, self.ahead)
 
     def distribute(
         self, stage: str | None, function: Callable[..., Result], blocks: Sequence[Block], *shared: Any

@@ -135,9 +135,8 @@ def _without_repeats(
 
 
 def _load_libraries() -> None:
-    import scipy.cluster.hierarchy  # noqa: F401
-
     load_compiler()
+    import scipy.cluster.hierarchy  # noqa: F401
 
 
 def _check_met(flag: str, asked: int | None, available: int, what: str) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -67,12 +68,12 @@ def encode_corpus(
     def columns() -> Iterator[tuple[Array, ...]]:
         nonlocal tally
         total = 0
-        for batch in _batches(stretches, unit):
-            codes, bounds = coder.codes(batch.pieces)
-            codes = np.insert(codes, bounds[1:][np.array(batch.closing)], BORDER)
-            seen = np.bincount(codes, minlength=len(tally))
-            seen[: len(tally)] += tally
-            tally, total = seen, total + len(codes)
+        code, batches = partial(_code, coder=coder), _batches(stretches, unit)
+        # Words get their codes in the order met, and by code that holds the GIL.
+        for seen, codes, *labels in map(code, batches) if unit == "word" else workers.stream(code, batches):
+            tally, shorter = sorted((tally, seen), key=len, reverse=True)
+            tally[: len(shorter)] += shorter
+            total += len(codes)
             if total > MAX_SYMBOLS or len(tally) > MAX_ALPHABET:
                 raise LimitError(
                     f"the corpus passes the limit of {MAX_SYMBOLS:,} symbols or {MAX_ALPHABET:,} distinct words;"
@@ -80,7 +81,7 @@ def encode_corpus(
                 )
             space.require(_WORD_BYTES * len(tally) * (unit == "word"), "the corpus's distinct words")
             workers.progress("Reading", total, 0)
-            yield codes, *_laid_out(batch.titles), *_laid_out(batch.ids)
+            yield codes, *labels
 
     symbols, title_data, title_lengths, id_data, id_lengths = space.gather_columns(columns())
     spellings, symbol_of_code = _number_symbols(coder, tally, known)
@@ -92,6 +93,13 @@ def encode_corpus(
         for data, lengths in [(title_data, title_lengths), (id_data, id_lengths)]
     )
     return Text(frozen(symbols), Alphabet(spellings, unit, normalization), counts, titles, ids, characters)
+
+
+def _code(batch: _Batch, coder: "_CharacterCoder | _WordCoder") -> tuple[Array, ...]:
+    """How often each code occurs, the codes, and the titles and ids as bytes and lengths."""
+    codes, bounds = coder.codes(batch.pieces)
+    codes = np.insert(codes, bounds[1:][np.array(batch.closing)], BORDER)
+    return np.bincount(codes), codes, *_laid_out(batch.titles), *_laid_out(batch.ids)
 
 
 def _laid_out(strings: list[str]) -> tuple[Array, Ints]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from substrindex.arrays import Floats, Ints, frozen
-from substrindex.kernels import compiled, fastest, kernel, prefetch
+from substrindex.kernels import compiled, fastest, kernel, prefetch, unsigned
 
 
 class Rows(NamedTuple):
@@ -78,9 +78,13 @@ def _multiply(rows: Rows, table: Floats, product: Floats) -> None:
 
 @kernel(checked=False)
 def _multiply_transposed(rows: Rows, table: Floats, product: Floats) -> None:
+    last = len(rows.columns) - 1
     for row in range(len(table)):
         source = table[row]
         for i in range(rows.bounds[row], rows.bounds[row + 1]):
-            target, value = product[rows.columns[i]], rows.values[i]
+            upcoming = product[unsigned(rows.columns[min(i + 8, last)])]
+            for line in range(0, len(upcoming), 16):
+                prefetch(upcoming, line)
+            target, value = product[unsigned(rows.columns[i])], rows.values[i]
             for j in range(len(source)):
                 target[j] += value * source[j]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Array, Floats, Ints, bounds_of, frozen
+from substrindex.arrays import Array, Floats, Ints, aligned_zeros, bounds_of, frozen
 from substrindex.corpus.normalize import code_points
 from substrindex.corpus.symbols import Alphabet
 from substrindex.kernels import compiled, kernel
@@ -121,10 +121,11 @@ def _solve(band: slice, lessons: Lessons, targets: Floats, diagonal: Floats) -> 
     for block, rows in blocks:
         add_transposed(rows, targets[block, band] * lessons.roots[block, None], residual)
     solution = np.zeros_like(residual)
-    direction: Array = residual / diagonal[:, None]
+    direction, image = (aligned_zeros(residual.shape, np.float32) for _ in range(2))
+    direction[:] = residual / diagonal[:, None]
     size = np.einsum("ij,ij->j", residual, direction)
     for _ in range(_ROUNDS):
-        image = np.zeros_like(residual)
+        image[:] = 0
         for _, rows in blocks:
             add_transposed(rows, multiply(rows, direction), image)
         image += _RIDGE * direction
@@ -133,5 +134,5 @@ def _solve(band: slice, lessons: Lessons, targets: Floats, diagonal: Floats) -> 
         residual -= stride * image
         scaled = residual / diagonal[:, None]
         size, earlier = np.einsum("ij,ij->j", residual, scaled), size
-        direction = scaled + size / np.maximum(earlier, 1e-30) * direction
+        direction[:] = scaled + size / np.maximum(earlier, 1e-30) * direction
     return solution

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Array, Floats
+from substrindex.arrays import Array, Floats, aligned_zeros
 from substrindex.latent.sparse import Rows, add_transposed, multiply
 from substrindex.workers import Workers, slices
 
@@ -56,7 +56,7 @@ def _transposed_product(rows: Rows, sketch: Floats, width: int, workers: Workers
 
 
 def _back(band: slice, rows: Rows, sketch: Floats, width: int) -> Floats:
-    product = np.zeros((width, band.stop - band.start), np.float32)
+    product = aligned_zeros((width, band.stop - band.start), np.float32)
     for block in slices(len(sketch), _BLOCK):
         add_transposed(rows.select(block), sketch[block, band], product)
     return product

@@ -1,6 +1,7 @@
 """The suffix array: shards of the text are sorted apart, then merged range by range."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,10 +36,10 @@ def sort_suffixes(text: Ints, counts: Ints, workers: Workers, meanwhile: Callabl
     code, each, total = shortest_code(counts), bytes_to_sort(counts), len(text) - int(counts[BORDER])
     shards = _shards(len(text), each, workers)
     sorters = workers.each_taking(int(each * shards[0].stop), "sorting")
-    beside = workers.executor.submit(meanwhile)
-    runs = sorters.distribute("Sorting", sort_shard, shards, text, code, ties.DEPTH)
-    positions = workers.space.join(runs, total)
-    beside.result()
+    with ThreadPoolExecutor(1) as beside:
+        finished = beside.submit(meanwhile)
+        positions = workers.space.join(sorters.distribute("Sorting", sort_shard, shards, text, code, ties.DEPTH), total)
+        finished.result()
     if len(shards) == 1:
         return frozen(positions)
     lengths = [np.count_nonzero(text[shard]) for shard in shards]
@@ -50,10 +51,11 @@ def sort_suffixes(text: Ints, counts: Ints, workers: Workers, meanwhile: Callabl
 
 
 def _shards(symbols: int, bytes_each: float, workers: Workers) -> list[slice]:
-    threads = workers.breadth
-    fitting = int(min(_LARGEST_SHARD, workers.space.spare / bytes_each / workers.threads))
-    rounds = -(-symbols // (threads * max(fitting, 1)))
-    return slices(symbols, max(-(-symbols // (threads * rounds)), min(_SMALLEST_SHARD, fitting), 1))
+    """Even ones, as few as fit in memory, but enough to keep every thread busy to the end."""
+    largest = max(int(min(_LARGEST_SHARD, workers.space.spare / bytes_each / workers.threads)), 1)
+    threads, count = workers.breadth, -(-symbols // largest)
+    count = max(count, min(-(-count // threads) * threads, symbols // _SMALLEST_SHARD))
+    return slices(symbols, -(-symbols // count))
 
 
 def _merge_runs(runs: _Runs, text: Ints, workers: Workers) -> list[Ints]:
