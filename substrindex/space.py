@@ -41,10 +41,11 @@ class Space:
         self._held: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
     def require(self, size: float, purpose: str, remedy: str = "") -> None:
+        """Refuse to go on unless so many bytes are spare. `remedy` names the options that would need fewer."""
         if size > self.spare:
             raise LimitError(
-                f"the memory limit is at least {readable_size(size - self.spare)} too low for {purpose};"
-                f" raise --memory{remedy and ', or '}{remedy}"
+                f"about {readable_size(size)} of memory is needed for {purpose}, and the limit leaves"
+                f" {readable_size(self.spare)}; raise --memory{remedy and ', or build with '}{remedy}"
             )
 
     def reserve(self, size: float, purpose: str, remedy: str = "") -> None:

@@ -97,13 +97,13 @@ def test_no_more_large_blocks_start_than_fit():
         started = []
         results = workers.each_taking(100, "a test").map(None, started.append, range(9))
         assert all(len(started) <= done + 2 for done, _ in enumerate(results))
-        with pytest.raises(LimitError, match="too low for a test; raise --memory"):
+        with pytest.raises(LimitError, match=r"needed for a test, .*; raise --memory"):
             workers.each_taking(251, "a test")
 
 
 def test_a_limit_too_low_for_the_corpus_is_refused_and_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(resources, "_RESIDENT_SHARE", 0.998)
-    with pytest.raises(LimitError, match=r"limit is at least .*B too low for .*; raise --memory"):
+    with pytest.raises(LimitError, match=r"B of memory is needed for .* leaves .*B; raise --memory"):
         substrindex.build(DOCUMENTS, tmp_path / "index.h5", memory="768M")
     assert not list(tmp_path.iterdir())
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from substrindex.arrays import Ints, frozen
 from substrindex.building.inheriting import extend_view
-from substrindex.building.pipeline import COMPILING, read_text
+from substrindex.building.pipeline import COMPILING, DIGEST_BYTES, read_text
 from substrindex.building.reanalysis import reanalyse
 from substrindex.building.resources import check_room, reserve_for_text, start_build
 from substrindex.building.saving import save_analysis, save_text
@@ -58,7 +58,7 @@ def add_to_index(texts: Iterable[object], path: str | os.PathLike[str], running:
 def _add(out: Writer, old: StoredText, texts: Iterable[object], workers: Workers) -> None:
     settings = old.store.settings
     options = Options(**settings["options"], view=list(settings["views"]))
-    is_stored = _stored_test(old) if options.dedupe else None
+    is_stored = _stored_test(old, workers.space) if options.dedupe else None
     added = read_text(texts, options, workers, old.alphabet.spellings, is_stored)
     if not added.counts[1:].any():
         raise _NothingNewError
@@ -76,10 +76,11 @@ def _add(out: Writer, old: StoredText, texts: Iterable[object], workers: Workers
     out.settings = settings | out.settings | {"sample": False, "added": since_fit}
 
 
-def _stored_test(old: StoredText) -> Callable[[Document], bool]:
+def _stored_test(old: StoredText, space: Space) -> Callable[[Document], bool]:
     """Whether the index has a document with the same symbols."""
     from xxhash import xxh3_128_intdigest as digest
 
+    space.reserve(DIGEST_BYTES * len(old.documents), "--dedupe")
     stored = {digest(old.tree.text[start : end - 1].data) for start, end in pairwise(old.documents.tolist())}
     return lambda document: digest(old.alphabet.encode_many([document.text])[0].data) in stored
 

@@ -40,7 +40,9 @@ def cluster_groups(
     """There are fewer clusters than asked where there are fewer distinct vectors."""
     stage = f"Clustering ({view})"
     needed = clusters * (8 * clusters + 8 * _UNIFORM_ROWS_PER_CLUSTER * vectors.shape[1])  # The tree, and the sample.
-    workers.space.require(needed, f"{clusters:,} clusters of rank {vectors.shape[1]}", "lower --clusters or --rank")
+    workers.space.require(
+        needed, f"{clusters:,} clusters of rank {vectors.shape[1]}", "fewer --clusters or a lower --rank"
+    )
     words, word_labels, centroids = np.zeros(0, np.int64), np.zeros(0, np.int32), vectors[:0]
     if recipe.language_model and clusters <= _MOST_WORD_CLASSES:
         words, word_labels, centroids = _word_classes(found, vectors, clusters, workers)

@@ -37,7 +37,7 @@ from substrindex.suffixes.sorting import sort_suffixes
 from substrindex.workers import Progress, Workers
 
 COMPILING = "Compiling the inner loops, once after installing"
-_DIGEST_BYTES = 128
+DIGEST_BYTES = 128
 
 
 def build_index(texts: Iterable[object], path: str | os.PathLike[str], options: Options, progress: Progress) -> None:
@@ -130,7 +130,7 @@ def _without_repeats(
             stored.add(digest)
         elif digest not in seen or not document.text:
             seen.add(digest)
-            space.require(_DIGEST_BYTES * len(seen), "--dedupe")
+            space.require(DIGEST_BYTES * len(seen), "--dedupe")
             yield document
 
 

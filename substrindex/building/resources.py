@@ -75,5 +75,5 @@ def check_room(symbols: int, groups: int, options: Options, folder: Path) -> Non
     if size > free:
         raise LimitError(
             f"{folder.parent.parent}: the index needs about {readable_size(size)}, and {readable_size(free)} is free;"
-            f" {'raise --min-count, lower --rank' if groups else 'use part of the corpus'}, or use another disk"
+            f" make room, or build on another disk{', or with a higher --min-count' if groups else ''}"
         )

@@ -63,7 +63,9 @@ def _count_bigrams(text: Ints, word_of_symbol: Ints, size: int, others: int, wor
     bigrams = csr_array((size, size), dtype=np.int64)
     for part in workers.each_taking(1 << 26, _PURPOSE).map(None, count, slices(len(text) - 1, 1 << 21)):
         bigrams += part
-        workers.space.require(_BIGRAM_BYTES * bigrams.nnz + others, _PURPOSE, "raise --min-count or lower --clusters")
+        workers.space.require(
+            _BIGRAM_BYTES * bigrams.nnz + others, _PURPOSE, "a higher --min-count or fewer --clusters"
+        )
     return bigrams
 
 

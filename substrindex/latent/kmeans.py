@@ -85,7 +85,7 @@ def _nearest_in_block(rows: Floats, centroids: Floats) -> Ints:
 
 def assign(rows: Floats, centroids: Floats, workers: Workers, stage: str | None = None) -> Ints:
     """A pass with a stage's name is a long one, which is worth sending to other machines."""
-    scoring = workers.each_taking(4 * _BLOCK * len(centroids), "so many clusters", "lower --clusters")
+    scoring = workers.each_taking(4 * _BLOCK * len(centroids), "so many clusters", "fewer --clusters")
     run, blocks = scoring.distribute if stage else scoring.map, [rows[block] for block in slices(len(rows), _BLOCK)]
     return np.concatenate(list(run(stage, _nearest_in_block, blocks, centroids)))
 

@@ -106,7 +106,7 @@ def fit_pieces(lessons: Lessons, targets: Floats, stage: str, workers: Workers) 
     rows, squares = lessons.rows, np.zeros(len(lessons.table) // 2)
     for block in slices(len(rows.columns), 1 << 20):
         np.add.at(squares, rows.columns[block], (rows.values[block] ** 2).astype(np.float64))
-    solvers = workers.each_taking(8 * 4 * _BAND * len(squares), "learning spellings", "raise --min-count")
+    solvers = workers.each_taking(8 * 4 * _BAND * len(squares), "learning spellings", "a higher --min-count")
     bands, diagonal = slices(targets.shape[1], _BAND), (squares + _RIDGE).astype(np.float32)
     vectors = workers.space.zeros((len(squares), targets.shape[1]), np.float32)
     for band, solution in zip(bands, solvers.distribute(stage, _solve, bands, lessons, targets, diagonal), strict=True):

@@ -23,7 +23,7 @@ _STRIDE = 32
 def find_nodes(text: Ints, kinds: Ints, suffixes: Ints, min_count: int, workers: Workers) -> Ints:
     """One row for each node with `min_count` suffixes or more, children before their parents."""
     nodes = workers.space.gather(_closing_nodes(text, kinds, suffixes, min_count, workers))
-    workers.space.reserve(_NODE_BYTES * len(nodes), "the corpus's frequent strings", "raise --min-count")
+    workers.space.reserve(_NODE_BYTES * len(nodes), "the corpus's frequent strings", "a higher --min-count")
     return nodes
 
 
