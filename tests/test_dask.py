@@ -14,7 +14,7 @@ import substrindex
 from substrindex import OptionError, SubstrindexError, space
 from substrindex.building import dask_cluster
 from substrindex.corpus.sample import sample_files
-from substrindex.suffixes import sorting
+from substrindex.suffixes import merging, sorting
 
 DOCUMENTS = list(substrindex.read(*sample_files()))
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -55,7 +55,7 @@ def cluster(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(space, "_SMALL", 1 << 12)
     monkeypatch.setattr(dask_cluster, "_BY_NAME", 1 << 10)
     monkeypatch.setattr(sorting, "_LARGEST_SHARD", 20_000)
-    monkeypatch.setattr(sorting, "_RANGE", 10_000)
+    monkeypatch.setattr(merging, "_RANGE", 10_000)
     with ExitStack() as stack:
         yield Cluster(tmp_path_factory.mktemp("dask"), stack)
 

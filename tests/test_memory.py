@@ -12,7 +12,7 @@ from substrindex.building import resources
 from substrindex.corpus.sample import sample_files
 from substrindex.options import Options
 from substrindex.space import Space, scratch_file_of
-from substrindex.suffixes import merging, shards, sorting
+from substrindex.suffixes import insertion, merging, shards, sorting
 from substrindex.workers import start_workers
 
 DOCUMENTS = list(substrindex.read(*sample_files()))[::6]
@@ -36,7 +36,7 @@ def cramp(monkeypatch):
     monkeypatch.setattr(space, "_SMALL", 64)
     monkeypatch.setattr(resources, "_RESIDENT_SHARE", 0)
     monkeypatch.setattr(sorting, "_LARGEST_SHARD", 3000)
-    monkeypatch.setattr(sorting, "_RANGE", 1000)
+    monkeypatch.setattr(merging, "_RANGE", 1000)
     return mapped
 
 
@@ -66,7 +66,7 @@ def test_64_bit_positions_give_the_same_answers(tmp_path, monkeypatch):
 
     narrow = answers(tmp_path / "32.h5")
     cramp(monkeypatch)
-    for module in (shards, merging):
+    for module in (shards, insertion):
         monkeypatch.setattr(module, "position_type", lambda _: np.int64)
     assert answers(tmp_path / "64.h5") == narrow
     assert substrindex.open(tmp_path / "64.h5").stored_view().text.tree.slots.dtype == np.int64

@@ -26,7 +26,7 @@ from substrindex.space import Space
 from substrindex.store import Store
 from substrindex.store.strings import Strings
 from substrindex.store.writer import Writer, writing
-from substrindex.suffixes.merging import merge_suffixes
+from substrindex.suffixes.insertion import insert_suffixes
 from substrindex.suffixes.sorting import sort_suffixes
 from substrindex.workers import Progress, Workers, slices
 
@@ -112,4 +112,4 @@ def _join_strings(old: Strings, added: Strings, space: Space) -> Strings:
 def _suffixes(old: StoredText, added: Text, whole: Text, workers: Workers) -> Ints:
     if len(added.symbols) > _MERGED_SHARE * len(old.tree.text):
         return sort_suffixes(whole.symbols, whole.counts, workers)
-    return merge_suffixes(old.tree, added.symbols, sort_suffixes(added.symbols, added.counts, workers), workers)
+    return insert_suffixes(old.tree, added.symbols, sort_suffixes(added.symbols, added.counts, workers), workers)

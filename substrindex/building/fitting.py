@@ -14,7 +14,7 @@ from substrindex.latent.embedding import ContextModel, Embedding, SpellingModel
 from substrindex.latent.kmeans import draw
 from substrindex.latent.parts import divide, index_parts
 from substrindex.latent.recipes import Recipe
-from substrindex.latent.sparse import Rows
+from substrindex.latent.sparse import Rows, select_rows
 from substrindex.latent.spelling import Lessons, Speller, fit_pieces, prepare_lessons
 from substrindex.latent.svd import decompose
 from substrindex.phrases.runs import find_rare_words
@@ -86,15 +86,9 @@ def fit_embedding(
     sample = found.groups.select(np.sort(draw(weights, max(_SAMPLE, len(weights) // 20), random)))
     block_weights = np.array([context.weight for context in recipe.contexts], np.float32) if recipe.weighted else None
     workers.space.require(_COLUMN_BYTES * width_of(contexts.layout), f"the contexts of the {view} view")
-    counted = _over_contexts(f"Counting contexts ({view})", _count, sample, contexts, workers)
-    sizes, columns, counts = workers.space.gather_columns(counted)
-    bounds, each = bounds_of(sizes), len(contexts.layout)
-    blocks = [slice(each * block.start, each * block.stop) for block in slices(len(sample.counts), _BLOCK_ROWS)]
-    parts = [Counts(*Rows(bounds, columns, counts).select(block)) for block in blocks]
-    contexts = replace(contexts, shares=column_shares(parts, contexts.layout), block_weights=block_weights)
-    values = workers.space.join((part.values for part in workers.map(None, contexts.rows, parts)), len(columns))
-    rows = Rows(bounds[::each].copy(), columns, values)
-    del parts, counts
+    contexts, rows = _weigh(
+        replace(contexts, block_weights=block_weights), sample, f"Counting contexts ({view})", workers
+    )
 
     workers.progress(f"Decomposing ({view})", 0, 0)
     svd = decompose(rows, width_of(contexts.layout), rank, recipe.power_iterations, recipe.weighted, random, workers)
@@ -103,6 +97,16 @@ def fit_embedding(
     if not len(scale):  # All groups have the same contexts.
         projection, mean = np.zeros((len(projection), 1), np.float32), np.zeros(1, np.float32)
     return Embedding(contexts, frozen(projection), mean)
+
+
+def _weigh(contexts: ContextModel, sample: Ranges, stage: str, workers: Workers) -> tuple[ContextModel, Rows]:
+    """The model with each column's share in the sample, and the sample's rows of X."""
+    sizes, columns, counts = workers.space.gather_columns(_over_contexts(stage, _count, sample, contexts, workers))
+    counted, each = Counts(bounds_of(sizes), columns, counts), len(contexts.layout)
+    parts = [select_rows(counted, block) for block in slices(len(sizes), each * _BLOCK_ROWS)]
+    contexts = replace(contexts, shares=column_shares(parts, contexts.layout))
+    values = workers.space.join((part.values for part in workers.map(None, contexts.rows, parts)), len(columns))
+    return contexts, Rows(counted.bounds[::each].copy(), columns, values)
 
 
 def learn_spelling(

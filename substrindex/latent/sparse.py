@@ -1,6 +1,7 @@
 """Sparse rows times a dense table. scipy's product holds one row at a time, and its import outlasts a query."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,9 +16,16 @@ class Rows(NamedTuple):
     columns: Ints
     values: Floats
 
-    def select(self, block: slice) -> "Rows":
-        start, end = self.bounds[block.start], self.bounds[block.stop]
-        return Rows(self.bounds[block.start : block.stop + 1] - start, self.columns[start:end], self.values[start:end])
+
+Sparse = TypeVar("Sparse", bound=tuple[Any, Any, Any])
+
+
+def select_rows(rows: Sparse, block: slice) -> Sparse:
+    """A view of some rows of any record that is laid out as `Rows` is."""
+    bounds, columns, values = rows
+    entries = slice(bounds[block.start], bounds[block.stop])
+    record: Callable[..., Sparse] = type(rows)
+    return record(bounds[block.start : block.stop + 1] - entries.start, columns[entries], values[entries])
 
 
 def multiply(rows: Rows, table: Floats) -> Floats:

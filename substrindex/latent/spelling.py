@@ -10,7 +10,7 @@ from substrindex.corpus.normalize import code_points
 from substrindex.corpus.symbols import Alphabet
 from substrindex.kernels import compiled, kernel
 from substrindex.latent.pieces import Pieces, Spellings, known_pieces, piece_table, pieces_of
-from substrindex.latent.sparse import Rows, add_transposed, multiply
+from substrindex.latent.sparse import Rows, add_transposed, multiply, select_rows
 from substrindex.workers import Workers, slices
 
 _MIN_EXAMPLES = 12
@@ -96,7 +96,7 @@ def _common(hashes: Ints, least: int) -> Ints:
 
 
 def _weigh_known(block: slice, pieces: Pieces, table: Ints, roots: Floats) -> tuple[Array, ...]:
-    bounds, columns, values = known_pieces(Pieces(*Rows(*pieces).select(block)), table)
+    bounds, columns, values = known_pieces(select_rows(pieces, block), table)
     sizes = np.diff(bounds)
     return sizes, columns, values * np.repeat(roots[block], sizes)
 
@@ -116,7 +116,7 @@ def fit_pieces(lessons: Lessons, targets: Floats, stage: str, workers: Workers) 
 
 def _solve(band: slice, lessons: Lessons, targets: Floats, diagonal: Floats) -> Floats:
     """A few rounds of conjugate gradients, preconditioned by the diagonal."""
-    blocks = [(block, lessons.rows.select(block)) for block in slices(len(targets), _BLOCK)]
+    blocks = [(block, select_rows(lessons.rows, block)) for block in slices(len(targets), _BLOCK)]
     residual = np.zeros((len(diagonal), band.stop - band.start), np.float32)
     for block, rows in blocks:
         add_transposed(rows, targets[block, band] * lessons.roots[block, None], residual)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Array, Floats, aligned_zeros
-from substrindex.latent.sparse import Rows, add_transposed, multiply
+from substrindex.latent.sparse import Rows, add_transposed, multiply, select_rows
 from substrindex.workers import Workers, slices
 
 _BLOCK = 1 << 12
@@ -58,12 +58,12 @@ def _transposed_product(rows: Rows, sketch: Floats, width: int, workers: Workers
 def _back(band: slice, rows: Rows, sketch: Floats, width: int) -> Floats:
     product = aligned_zeros((width, band.stop - band.start), np.float32)
     for block in slices(len(sketch), _BLOCK):
-        add_transposed(rows.select(block), sketch[block, band], product)
+        add_transposed(select_rows(rows, block), sketch[block, band], product)
     return product
 
 
 def _forth(block: slice, rows: Rows, basis: Floats) -> Floats:
-    return multiply(rows.select(block), basis)
+    return multiply(select_rows(rows, block), basis)
 
 
 def _orthonormal(matrix: Floats, workers: Workers) -> Floats:

@@ -21,7 +21,6 @@ def _cut_between(before: int, after: int) -> int:
 
 _BITS = SCRIPT | LINKS | ATTACHED
 _CUTS = np.array([_cut_between(before, after) for before in range(_BITS + 1) for after in range(_BITS + 1)], np.uint8)
-_ALPHANUMERIC = np.array([script in (LETTER, DIGIT) for script in range(SCRIPT + 1)])
 
 
 def cuts_of(kinds: Ints) -> Ints:
@@ -29,7 +28,13 @@ def cuts_of(kinds: Ints) -> Ints:
     cuts = np.full(len(kinds) + 1, FORCED, np.uint8)
     bits = (kinds & _BITS).astype(np.uint16)
     cuts[1:-1] = _CUTS.take(bits[:-1] * (_BITS + 1) + bits[1:])
-    links = np.flatnonzero(kinds[1:-1] & LINKS) + 1
-    inside = links[_ALPHANUMERIC[kinds[links - 1] & SCRIPT] & _ALPHANUMERIC[kinds[links + 1] & SCRIPT]]
+    inside = links_within(kinds, DIGIT, LETTER)
     cuts[inside] = cuts[inside + 1] = FORBIDDEN  # 2.5, it's, Kannon-do
     return cuts
+
+
+def links_within(kinds: Ints, *scripts: int) -> Ints:
+    """The positions of the hyphens, dots and apostrophes that have one of these scripts on each side."""
+    links, wanted = np.flatnonzero(kinds[1:-1] & LINKS) + 1, sum(1 << script for script in scripts)
+    inside: Ints = links[(wanted >> (kinds[links - 1] & SCRIPT)) & (wanted >> (kinds[links + 1] & SCRIPT)) & 1 > 0]
+    return inside

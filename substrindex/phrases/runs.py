@@ -3,9 +3,9 @@
 import numpy as np
 
 from substrindex.arrays import Ints
-from substrindex.corpus.kinds import HIRAGANA, KATAKANA, LINKS, PUNCTUATION, SCRIPT
+from substrindex.corpus.kinds import HIRAGANA, KATAKANA, PUNCTUATION, SCRIPT
 from substrindex.kernels import compiled, kernel
-from substrindex.phrases.cuts import FORCED, cuts_of
+from substrindex.phrases.cuts import FORCED, cuts_of, links_within
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import Tree, search_all
 from substrindex.workers import Workers, slices
@@ -34,7 +34,7 @@ def _runs_of(block: slice, tree: Tree, kinds: Ints) -> tuple[Ints, Ints, Ints]:
     scripts = block_kinds & SCRIPT
     breaks = cuts_of(block_kinds) == FORCED
     breaks[1:-1] |= (scripts[:-1] == HIRAGANA) != (scripts[1:] == HIRAGANA)
-    dots = np.flatnonzero((block_kinds[1:-1] & LINKS > 0) & (scripts[:-2] == KATAKANA) & (scripts[2:] == KATAKANA)) + 1
+    dots = links_within(block_kinds, KATAKANA)
     breaks[dots] = breaks[dots + 1] = False
     bounds = np.flatnonzero(breaks)
     kept = np.flatnonzero((scripts.take(bounds[:-1]) > PUNCTUATION) & (np.diff(bounds) <= tree.max_length))

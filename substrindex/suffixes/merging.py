@@ -1,86 +1,129 @@
-"""The suffix array of a text that has grown: the new suffixes are sorted alone, then placed among the old ones."""
+"""Merges the sorted shards of a text, a range of suffixes at a time, comparing them up to a fixed depth."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Ints, frozen
-from substrindex.corpus.symbols import BORDER, find_borders
-from substrindex.kernels import compiled, kernel
-from substrindex.suffixes.shards import position_type
-from substrindex.suffixes.tree import COUNT, FIRST, Tree, walk
-from substrindex.workers import Workers, slices
+from substrindex.arrays import Ints, bounds_of
+from substrindex.corpus.symbols import BORDER
+from substrindex.kernels import compiled, kernel, prefetch
+from substrindex.workers import Workers
 
-_STRIDE = 32
-"""The rank of every so many old positions is kept, so that no comparison is longer, however long a repeat is."""
-_BLOCK = 1 << 20
-_SEARCH_BLOCK = 1 << 15
+_RANGE = 1 << 17
 
 
-def merge_suffixes(old: Tree, added: Ints, added_suffixes: Ints, workers: Workers) -> Ints:
-    """What `sort_suffixes` would give for the old text followed by `added`, with which it shares one BORDER."""
-    sampled = workers.space.zeros(len(old.text) // _STRIDE + 1, np.int64)
-    for samples, ranks in workers.map(None, _sampled_ranks, slices(len(old.suffixes), _BLOCK), old.suffixes):
-        sampled[samples] = ranks
-    borders = find_borders(added)
-    cuts = np.unique([*borders[np.searchsorted(borders, np.arange(0, len(added), _SEARCH_BLOCK))], borders[-1]])
-    runs = [added[start : end + 1] for start, end in pairwise(cuts.tolist())]
-    placing = workers.each_taking(8 * max(map(len, runs)), "the longest added document")
-    places = workers.space.gather(placing.map("Merging", _places_of, runs, old, sampled))
+class Runs(NamedTuple):
+    """Run i, the sorted positions of shard i, is `positions[bounds[i]:bounds[i + 1]]`."""
 
-    offset = len(old.text) - 1
-    merged = workers.space.zeros(len(old.suffixes) + len(added_suffixes), position_type(offset + len(added)))
-    compiled(_interleave)(old.suffixes, places, added_suffixes, offset, merged)
-    return frozen(merged)
+    positions: Ints
+    bounds: Ints
 
 
-def _sampled_ranks(block: slice, suffixes: Ints) -> tuple[Ints, Ints]:
-    ranks = np.flatnonzero(suffixes[block] & (_STRIDE - 1) == 0) + block.start
-    return suffixes[ranks] // _STRIDE, ranks
+def merge_runs(runs: Runs, text: Ints, depth: int, workers: Workers) -> list[Ints]:
+    """The suffixes in the order of their first `depth` symbols, and for each whether the next has the same."""
+    shards = len(runs.bounds) - 1
+    stride = max(_RANGE // shards, 1)
+    samples = [np.arange(start, end, stride) for start, end in pairwise(runs.bounds.tolist())]
+    places = np.concatenate(samples)
+    sampled = runs.positions[places]
+    by_position = np.argsort(sampled)
+    chosen = _merge(sampled.copy(), bounds_of(np.array(list(map(len, samples)))), text, depth)[::shards]
+    splitters = places[by_position[np.searchsorted(sampled, chosen, sorter=by_position)]].tolist()
+    ranges = list(pairwise([*splitters, len(runs.positions)]))
+    merged = workers.distribute("Merging", _merge_range, ranges, runs, text, depth)
+    return workers.space.join_columns(merged, len(runs.positions))
 
 
-def _places_of(documents: Ints, old: Tree, sampled: Ints) -> Ints:
-    """For each position but the last BORDER, how many old suffixes sort before its suffix."""
-    places = np.zeros(len(documents), np.int64)
-    compiled(_place_backwards)(old, sampled, documents, places)
-    return places[:-1]
+def _merge_range(splitters: tuple[int, int], runs: Runs, text: Ints, depth: int) -> tuple[Ints, Ints]:
+    """The suffixes from one splitter up to the next. Each is a place in the runs, or their end."""
+    starts, ends = runs.bounds[1:].copy(), runs.bounds[1:].copy()
+    for cuts, splitter in zip((starts, ends), splitters, strict=True):
+        if splitter < len(runs.positions):
+            compiled(_cut_runs)(text, runs, splitter, depth, cuts)
+    parts = [runs.positions[start:end] for start, end in zip(starts, ends, strict=True)]
+    merged = _merge(np.concatenate(parts), bounds_of(ends - starts), text, depth)
+    tied = np.zeros(len(merged), np.uint8)
+    compiled(_mark_ties)(text, np.append(merged, runs.positions[splitters[1] : splitters[1] + 1]), depth, tied)
+    return merged, tied
 
 
-@kernel(checked=False)
-def _place_backwards(old: Tree, sampled: Ints, added: Ints, places: Ints) -> None:
-    for start in range(len(added) - 1, -1, -1):
-        if added[start] == BORDER:
-            continue
-        slot = walk(old, added, start, len(added))[0]
-        low, high = old.slots[slot, FIRST], old.slots[slot, FIRST] + old.slots[slot, COUNT]
-        while low < high:
-            middle = low + (high - low) // 2
-            if _old_is_first(old.text, old.suffixes[middle], sampled, added, start, places):
-                low = middle + 1
-            else:
-                high = middle
-        places[start] = low
+def _merge(positions: Ints, bounds: Ints, text: Ints, depth: int) -> Ints:
+    """Merge runs two at a time. This uses up `positions`."""
+    other = np.empty_like(positions)
+    while len(bounds) > 2:
+        bounds = np.append(bounds, bounds[-1:] if len(bounds) % 2 == 0 else bounds[:0])
+        compiled(_merge_pairs)(text, positions, bounds, depth, other)
+        positions, other, bounds = other, positions, bounds[::2].copy()
+    return positions
 
 
 @kernel(checked=False, inline=True)
-def _old_is_first(text: Ints, position: int, sampled: Ints, added: Ints, start: int, places: Ints) -> bool:
-    """Two suffixes that agree so far sort as their rests do, and the rest of the new one has its place already."""
+def _agreement(text: Ints, one: int, other: int, depth: int) -> int:
+    """How many symbols two suffixes share within their documents, up to `depth`."""
     length = 0
-    while text[position + length] == added[start + length] != BORDER:
-        if length and (position + length) % _STRIDE == 0:
-            return bool(sampled[(position + length) // _STRIDE] < places[start + length])
+    while length < depth and text[one + length] == text[other + length] != BORDER:
         length += 1
-    return bool(text[position + length] <= added[start + length])
+        if length == 32:
+            length = _skip_repeat(text[one:], text[other:], length, depth)
+    return length
 
 
 @kernel(checked=False)
-def _interleave(suffixes: Ints, places: Ints, added: Ints, offset: int, merged: Ints) -> None:
-    done = 0
-    for i in range(len(added) + 1):
-        place = places[added[i]] if i < len(added) else len(suffixes)
-        source, target = suffixes[done:place], merged[done + i : place + i]
-        for rank in range(len(source)):
-            target[rank] = source[rank]
-        if i < len(added):
-            merged[place + i] = added[i] + offset
-        done = place
+def _skip_repeat(one: Ints, other: Ints, length: int, depth: int) -> int:
+    """Pass over equal symbols many at a time, in a loop that vectorises."""
+    while length + 64 <= min(depth, len(one), len(other)):
+        these, those, stops = one[length:], other[length:], 0
+        for i in range(64):
+            stops |= (these[i] != those[i]) | (these[i] == BORDER)
+        if stops:
+            break
+        length += 64
+    return length
+
+
+@kernel(checked=False, inline=True)
+def _precedes(text: Ints, one: int, other: int, depth: int) -> bool:
+    """For suffixes of different shards. Where `depth` symbols do not decide, the earlier shard comes first."""
+    length = _agreement(text, one, other, depth)
+    if length == depth or text[one + length] == text[other + length]:
+        return one < other
+    return bool(text[one + length] < text[other + length])
+
+
+@kernel(checked=False)
+def _cut_runs(text: Ints, runs: Runs, splitter: int, depth: int, cuts: Ints) -> None:
+    for run in range(len(cuts)):
+        low, high = runs.bounds[run], runs.bounds[run + 1]
+        if low <= splitter < high:
+            low = high = splitter
+        while low < high:
+            middle = (low + high) // 2
+            if _precedes(text, runs.positions[middle], runs.positions[splitter], depth):
+                low = middle + 1
+            else:
+                high = middle
+        cuts[run] = low
+
+
+@kernel(checked=False)
+def _merge_pairs(text: Ints, source: Ints, bounds: Ints, depth: int, target: Ints) -> None:
+    last = len(source) - 1
+    for run in range(0, len(bounds) - 1, 2):
+        left, right, end = bounds[run], bounds[run + 1], bounds[run + 2]
+        middle = right
+        for place in range(bounds[run], end):
+            from_left = right == end or (left < middle and _precedes(text, source[left], source[right], depth))
+            taken = left if from_left else right
+            target[place] = source[taken]
+            ahead = source[min(taken + 12, last)]
+            prefetch(text, ahead)
+            prefetch(text, ahead + 8)
+            left, right = left + from_left, right + 1 - from_left
+
+
+@kernel(checked=False)
+def _mark_ties(text: Ints, suffixes: Ints, depth: int, tied: Ints) -> None:
+    for rank in range(len(suffixes) - 1):
+        prefetch(text, suffixes[min(rank + 16, len(suffixes) - 1)])
+        tied[rank] = _agreement(text, suffixes[rank], suffixes[rank + 1], depth) == depth

@@ -7,7 +7,7 @@ import pytest
 from stages import MODES, analysed, representatives, running, sorted_text
 
 import substrindex
-from substrindex.suffixes import nodes, shards, sorting, ties
+from substrindex.suffixes import merging, nodes, shards, sorting, ties
 
 UNITS = ["char", "word"]
 
@@ -34,7 +34,7 @@ def test_suffixes_sort_to_their_documents_end_then_by_position(seed, unit, tiny_
 def tiny_shards(request, monkeypatch):
     size, side = request.param
     monkeypatch.setattr(sorting, "_LARGEST_SHARD", size)
-    monkeypatch.setattr(sorting, "_RANGE", 30)
+    monkeypatch.setattr(merging, "_RANGE", 30)
     for name, value in {"_SIDE": side, "DEPTH": side**2, "_BLOCK": 11}.items():
         monkeypatch.setattr(ties, name, value)
 

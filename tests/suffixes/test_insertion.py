@@ -4,10 +4,10 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from substrindex.corpus.documents import Document
 from substrindex.corpus.encoding import encode_corpus
+from substrindex.corpus.reading import as_stretches
 from substrindex.suffixes.groups import join_groups
-from substrindex.suffixes.merging import merge_suffixes
+from substrindex.suffixes.insertion import insert_suffixes
 from substrindex.suffixes.nodes import find_nodes
 from substrindex.suffixes.sorting import sort_suffixes
 from substrindex.suffixes.tree import build_tree
@@ -19,12 +19,12 @@ DOCUMENTS = st.lists(st.builds(str.__mul__, st.text("ab. 。", max_size=6), st.i
 def merged(old, new):
     """The whole text, and its suffix array."""
     with start_workers(2) as workers:
-        text = encode_corpus(map(Document, old), "char", "none", workers)
-        added = encode_corpus(map(Document, new), "char", "none", workers, text.alphabet.spellings)
+        text = encode_corpus(as_stretches(old), "char", "none", workers)
+        added = encode_corpus(as_stretches(new), "char", "none", workers, text.alphabet.spellings)
         suffixes = sort_suffixes(text.symbols, text.counts, workers)
-        nodes = find_nodes(text.symbols, text.alphabet.kinds(), text.counts, suffixes, 2, workers)
-        tree = build_tree(text.symbols, suffixes, *join_groups(nodes, 1, 8)[1:], 8)[0]
-        whole = merge_suffixes(tree, added.symbols, sort_suffixes(added.symbols, added.counts, workers), workers)
+        nodes = find_nodes(text.symbols, text.alphabet.kinds(), suffixes, 2, workers)
+        tree = build_tree(text.symbols, suffixes, *join_groups(nodes, 1, 8)[1:], 8, workers.space)[0]
+        whole = insert_suffixes(tree, added.symbols, sort_suffixes(added.symbols, added.counts, workers), workers)
     return np.append(text.symbols, added.symbols[1:]), whole
 
 
