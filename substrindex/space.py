@@ -62,7 +62,7 @@ class Space:
         size = size_of(shape, dtype)
         if size < _SMALL:
             return aligned_zeros(shape, dtype)
-        if size + sum(array.nbytes for array in self._held.values()) > self._resident:
+        if not self._has_room(size):
             return None
         array = aligned_zeros(shape, dtype)
         self._held[next(self._numbers)] = array.base  # It lasts as long as any view.
@@ -88,6 +88,13 @@ class Space:
             done += len(columns[0])
         return wholes
 
+    def keep(self, array: Array) -> Array:
+        """The array itself where it fits, and otherwise a mapped copy."""
+        if not self._has_room(array.nbytes):
+            return self.copy(array)
+        self._held[next(self._numbers)] = array
+        return array
+
     def copy(self, array: Array) -> Array:
         return self.join([array], len(array))
 
@@ -112,6 +119,9 @@ class Space:
         bounds = self.zeros(len(lengths) + 1, np.int64)
         np.cumsum(lengths, out=bounds[1:])
         return bounds
+
+    def _has_room(self, size: int) -> bool:
+        return size + sum(int(array.nbytes) for array in self._held.values()) <= self._resident
 
     def new_path(self) -> Path:
         return self._folder / f"array-{next(self._numbers)}"

@@ -20,7 +20,7 @@ from substrindex.building.fitting import (
     smooth_groups,
 )
 from substrindex.building.resources import check_room, reserve_for_text, start_build
-from substrindex.building.saving import save_analysis, save_text, save_view
+from substrindex.building.saving import save_analysis, save_contexts, save_text, save_vectors
 from substrindex.corpus.documents import Document
 from substrindex.corpus.encoding import Text, encode_corpus
 from substrindex.corpus.normalize import Normalization, normalize
@@ -81,11 +81,13 @@ def _build_view(
         embedding = learn_spelling(
             embedding, embedded.vectors, examples, recipe, f"Learning spellings ({view})", workers
         )
+    names = [context.name for context in recipe.contexts]
+    save_contexts(out, view, names, embedding, embedded.feature_columns, embedded.feature_counts)
     smooth_groups(found, groups, embedded.vectors, embedding, f"Smoothing ({view})", workers)
     clusters = options.wanted_clusters(len(groups), found.text.characters)
     clustering = cluster_groups(found, view, recipe, embedded.vectors, clusters, random, workers)
     _check_met("--clusters", options.clusters, len(clustering.centroids), f"distinct vectors in the {view} view")
-    save_view(out, found, view, [context.name for context in recipe.contexts], embedding, embedded, clustering)
+    save_vectors(out, found, view, embedded.vectors, clustering)
 
 
 def read_text(

@@ -7,7 +7,6 @@ import numpy as np
 from substrindex.arrays import Floats, Ints, bounds_of
 from substrindex.building.analysis import Analysis
 from substrindex.building.clustering import Clustering
-from substrindex.building.fitting import Embedded
 from substrindex.latent.embedding import Embedding
 from substrindex.phrases.wholeness import TIERS
 from substrindex.store import pack_strings
@@ -28,19 +27,6 @@ def save_analysis(out: Writer, found: Analysis) -> None:
     out.put_all({**segments.sequence._asdict(), "examples": segments.examples, "glue": segments.glue}, "segments/")
     out.put_all(groups._asdict(), "groups/")
     out.put_all(phrases._asdict() | {"termhood": found.termhood}, "phrases/")
-
-
-def save_view(
-    out: Writer,
-    found: Analysis,
-    view: str,
-    names: list[str],
-    embedding: Embedding,
-    embedded: Embedded,
-    clustering: Clustering,
-) -> None:
-    save_vectors(out, found, view, embedded.vectors, clustering)
-    save_contexts(out, view, names, embedding, embedded.feature_columns, embedded.feature_counts)
 
 
 def save_vectors(out: Writer, found: Analysis, view: str, vectors: Floats, clustering: Clustering) -> None:

@@ -1,18 +1,18 @@
 """The suffix array: shards of the text are sorted apart, then merged range by range."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from substrindex.arrays import Ints, bounds_of, frozen
 from substrindex.corpus.symbols import BORDER
 from substrindex.suffixes import ties
 from substrindex.suffixes.merging import Runs, merge_runs
-from substrindex.suffixes.shards import bytes_to_sort, shortest_code, sort_shard
+from substrindex.suffixes.shards import bytes_to_sort, encode, shortest_code, sort_bytes, sort_shard, to_positions
 from substrindex.workers import Workers, slices
 
-_SMALLEST_SHARD, _LARGEST_SHARD = 1 << 23, 1 << 26
+_SMALLEST_SHARD, _LARGEST_SHARD = 1 << 24, 1 << 26
 """Below the first, merging costs more than a second core gains. Past the second, sorting slows more than it saves."""
 
 
@@ -20,18 +20,19 @@ def sort_suffixes(text: Ints, counts: Ints, workers: Workers, meanwhile: Callabl
     """The positions of all symbols but BORDER, in the order of the text from there to its document's end.
 
     Suffixes that are equal that far stay in the order of their positions. A small text leaves the other cores idle,
-    so `meanwhile` runs beside its sort.
+    so `meanwhile` runs beside its sort; for a large one it runs first.
     """
     workers.progress("Sorting", 0, 0)
     code, each, total = shortest_code(counts), bytes_to_sort(counts), len(text) - int(counts[BORDER])
     shards = _shards(len(text), each, workers)
     sorters = workers.each_taking(int(each * shards[0].stop), "sorting")
-    with ThreadPoolExecutor(1) as beside:
-        finished = beside.submit(meanwhile)
-        positions = workers.space.join(sorters.distribute("Sorting", sort_shard, shards, text, code, ties.DEPTH), total)
-        finished.result()
     if len(shards) == 1:
-        return frozen(positions)
+        encoded = encode(text, code, workers.stream)  # Before `meanwhile`, whose imports would hold up every step.
+        sorting = workers.executor.submit(sort_bytes, encoded, ThreadpoolController())
+        meanwhile()
+        return frozen(workers.space.keep(to_positions(sorting.result(), encoded, shards[0], len(text))))
+    meanwhile()
+    positions = workers.space.join(sorters.distribute("Sorting", sort_shard, shards, text, code, ties.DEPTH), total)
     lengths = [np.count_nonzero(text[shard]) for shard in shards]
     suffixes, tied = merge_runs(Runs(frozen(positions), bounds_of(np.array(lengths))), text, ties.DEPTH, workers)
     del positions
