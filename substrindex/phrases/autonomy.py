@@ -7,7 +7,7 @@ import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints, frozen
 from substrindex.corpus.kinds import PUNCTUATION, SCRIPT, SPACE
-from substrindex.kernels import compiled, kernel
+from substrindex.kernels import compiled, kernel, prefetch, unsigned
 from substrindex.suffixes import nodes as listed
 from substrindex.suffixes.tree import AUTONOMY, COUNT, PARENT, ROOT, Tree, spread, walk
 from substrindex.workers import Workers, slices
@@ -54,7 +54,7 @@ def measure_autonomy(
 def _measure(block: slice, tree: Tree, nodes: Ints, kinds: Ints) -> tuple[Floats, Ints]:
     entropies = np.empty((block.stop - block.start, 2), np.float32)
     shortened = np.empty(len(entropies), np.int64)
-    scratch = np.zeros(len(kinds), np.int32), np.empty((2, _OCCURRENCES), np.int32)
+    scratch = np.zeros(len(kinds), np.int32), np.empty((3, _OCCURRENCES), np.int64)
     logs = np.log(np.maximum(np.arange(_OCCURRENCES + 1), 1))
     compiled(_measure_nodes)(tree, nodes[block], kinds, logs, *scratch, entropies, shortened)
     return entropies, shortened
@@ -70,18 +70,24 @@ def _measure_nodes(
         first, count, depth = nodes[node, listed.FIRST], nodes[node, listed.COUNT], nodes[node, listed.DEPTH]
         taken = min(count, _OCCURRENCES)
         for i in range(taken):
-            position = spread(tree.suffixes, first, count, taken, i)
-            left, right = text[position - 1], text[position + depth]
-            beside[0, i] = text[position - 2] if kinds[left] & SPACE else left
-            beside[1, i] = text[position + depth + 1] if kinds[right] & SPACE else right
+            position = beside[2, i] = spread(tree.suffixes, first, count, taken, i)
+            prefetch(text, position - 1)
+            prefetch(text, position + depth)
+        for i in range(taken):
+            position = beside[2, i]
+            left, right = text[unsigned(position - 1)], text[unsigned(position + depth)]
+            beside[0, i] = text[position - 2] if kinds[unsigned(left)] & SPACE else left
+            beside[1, i] = text[position + depth + 1] if kinds[unsigned(right)] & SPACE else right
         for side in range(2):
             for i in range(taken):
-                tally[beside[side, i]] += 1
+                tally[unsigned(beside[side, i])] += 1
             sameness = 0.0
             for i in range(taken):  # Punctuation stands for a sure boundary: each counts as unlike all others.
-                sameness += logs[tally[beside[side, i]]] * (kinds[beside[side, i]] & SCRIPT > PUNCTUATION)
+                sameness += logs[unsigned(tally[unsigned(beside[side, i])])] * (
+                    kinds[unsigned(beside[side, i])] & SCRIPT > PUNCTUATION
+                )
             for i in range(taken):
-                tally[beside[side, i]] = 0
+                tally[unsigned(beside[side, i])] = 0
             entropies[node, side] = logs[taken] - sameness / taken
         start = nodes[node, listed.EARLIEST]
         shortened[node] = walk(tree, text, start + 1, start + depth)[0]
