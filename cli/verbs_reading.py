@@ -145,7 +145,7 @@ def suggest(
     Example: substrindex verbs suggest --lexicon lexicon.tsv --csv > proposals.csv
     """
     from substrindex import verbs
-    from substrindex.options import one_of
+    from substrindex.arguments import one_of
     from substrindex.verbs.records import SuggestionKind
 
     if kind is not None:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from substrindex.errors import InputError, LimitError, OptionError, StoreError, SubstrindexError
+from substrindex.errors import InputError, LimitError, OptionError, SchedulerError, StoreError, SubstrindexError
 
 if TYPE_CHECKING:
     from substrindex.api import add, build, open
@@ -32,6 +32,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "OptionError",
+    "SchedulerError",
     "StoreError",
     "SubstrindexError",
     "add",

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import get_args
 
+from substrindex.arguments import flag, one_of, whole_number
 from substrindex.corpus.normalize import Normalization, normalize
 from substrindex.corpus.symbols import Unit
 from substrindex.errors import OptionError
@@ -97,20 +97,3 @@ def _size_in_bytes(size: object) -> int:
     if number < LEAST_MEMORY:
         raise OptionError(f"--memory is {size!r}; give {LEAST_MEMORY >> 20}M or more, with its unit, such as 8G")
     return number
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def whole_number(value: object, name: str, low: int, high: int | None = None) -> int:
-    number = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
-    if number is None or number < low or (high is not None and number > high):
-        allowed = f"of {low} or more" if high is None else f"from {low} to {high:,}"
-        raise OptionError(f"{name} is {value!r}; give a whole number {allowed}")
-    return number
-
-
-def one_of(value: object, name: str, allowed: Sequence[str]) -> None:
-    if value not in allowed:
-        raise OptionError(f"{name} cannot be {value!r}; choose from {', '.join(allowed)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "substrindex"
 LAYERS = [
-    {"errors", "arrays", "kernels", "space", "workers", "spreadsheet"},
+    {"errors", "arguments", "arrays", "kernels", "space", "workers", "spreadsheet"},
     {"store"},
     {"corpus"},
     {"suffixes"},

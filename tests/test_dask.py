@@ -11,7 +11,7 @@ import distributed
 import pytest
 
 import substrindex
-from substrindex import OptionError, SubstrindexError, space
+from substrindex import OptionError, SchedulerError, space
 from substrindex.building import dask_cluster
 from substrindex.corpus.sample import sample_files
 from substrindex.suffixes import merging, sorting
@@ -89,19 +89,19 @@ def test_a_build_waits_for_a_worker_and_names_a_lost_scheduler(cluster, tmp_path
         if stage == "Merging" and done == 1:
             cluster.scheduler.kill()
 
-    with pytest.raises(SubstrindexError, match="scheduler was lost"):
+    with pytest.raises(SchedulerError, match="scheduler was lost"):
         substrindex.build(DOCUMENTS, tmp_path / "index.h5", scheduler=cluster.address, progress=progress)
     assert not list(tmp_path.iterdir())
 
 
 def test_a_worker_that_does_not_fit_is_named(cluster, tmp_path, monkeypatch):
     cluster.start_worker("4GB")
-    with pytest.raises(SubstrindexError, match=r"worker tcp://127.0.0.1:\d+: it cannot see .*a folder that all share"):
+    with pytest.raises(SchedulerError, match=r"worker tcp://127.0.0.1:\d+: it cannot see .*a folder that all share"):
         dask_cluster.DaskCluster(cluster.client, None, tmp_path / "a/b/unshared", print).check_workers()
-    with pytest.raises(SubstrindexError, match=r"limited to 4.0 GB.*--memory-limit 0"):
+    with pytest.raises(SchedulerError, match=r"limited to 4.0 GB.*--memory-limit 0"):
         dask_cluster.DaskCluster(cluster.client, None, tmp_path, print)._check_limits(3 * 10**9)
     monkeypatch.setattr(dask_cluster, "_VERSION", "99")
-    with pytest.raises(SubstrindexError, match="install 99 there"):
+    with pytest.raises(SchedulerError, match="install 99 there"):
         substrindex.build(DOCUMENTS, tmp_path / "index.h5", scheduler=cluster.address)
 
 
@@ -109,7 +109,7 @@ def test_an_address_where_no_scheduler_listens(tmp_path, monkeypatch):
     monkeypatch.setattr(dask_cluster, "_PATIENCE", 1)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        with pytest.raises(SubstrindexError, match="no Dask scheduler answers"):
+        with pytest.raises(SchedulerError, match="no Dask scheduler answers"):
             substrindex.build(DOCUMENTS, tmp_path / "index.h5", scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
     for address in ("", "threads", 8786):
         with pytest.raises(OptionError, match="give its address"):

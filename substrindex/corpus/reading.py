@@ -1,11 +1,12 @@
 """The two ways to documents: `read` for files, and `as_documents` for what a caller has in memory."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Number
 from pathlib import Path
 from typing import Any
 
+from substrindex.arguments import one_of
 from substrindex.corpus.documents import Document, Unfinished, whole_documents
 from substrindex.corpus.fields import Fields, RecordError, as_label, as_text, is_missing, no_such_field
 from substrindex.corpus.files import STDIN, StrPath, name_of, open_text
@@ -98,8 +99,8 @@ def read(
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise OptionError("read takes one or more paths, each an argument of its own: read(path) or read(*paths)")
     if input_format is not None:
-        _check_choice("--input-format", input_format, FORMATS)
-    _check_choice("--documents", documents, DOCUMENT_SPLITS)
+        one_of(input_format, "--input-format", FORMATS)
+    one_of(documents, "--documents", DOCUMENT_SPLITS)
     text_fields = [text_field] if isinstance(text_field, str) else list(text_field or ())
     return Corpus(
         list_files(paths), input_format=input_format, encoding=encoding, text_fields=text_fields, documents=documents
@@ -166,8 +167,3 @@ def _converted(items: Iterable[Any]) -> Iterator[Document]:
                 yield Document(as_text(item))
         except RecordError as error:
             raise InputError(f"document {number} (counting from 1): {error}") from None
-
-
-def _check_choice(flag: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise OptionError(f"{flag} cannot be {value!r}; choose from {', '.join(choices)}")

@@ -2,8 +2,8 @@
 
 from urllib.parse import parse_qs
 
+from substrindex.arguments import whole_number
 from substrindex.errors import LimitError, OptionError
-from substrindex.options import whole_number
 
 LONGEST_STRING = 1000
 LONGEST_TEXT = 10_000

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from substrindex.arguments import one_of
 from substrindex.corpus.files import STDIN, StrPath
 from substrindex.errors import OptionError, StoreError
 from substrindex.exports.formats import FORMATS, Format
 from substrindex.exports.listing import Exported, Listing, make_listing
 from substrindex.exports.targets import check_target, write_files
 from substrindex.exports.vocabulary import VocabularySource, as_vocabulary
-from substrindex.options import one_of
 from substrindex.query.index import Index
 
 _VIEW_FOR_CLASSES = "adjacent"

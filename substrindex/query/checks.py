@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
+from substrindex.arguments import whole_number
 from substrindex.arrays import Array, Floats, unit_rows
 from substrindex.errors import LimitError, OptionError, SubstrindexError
-from substrindex.options import whole_number
 
 if TYPE_CHECKING:
     from substrindex.query.index import Index

@@ -10,10 +10,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from substrindex.arguments import whole_number
 from substrindex.arrays import Array, Floats, Ints
 from substrindex.errors import OptionError, StoreError
 from substrindex.latent.hierarchy import bit_paths
-from substrindex.options import whole_number
 from substrindex.query.answers import Asked
 from substrindex.query.batches import count_all, over_blocks
 from substrindex.query.checks import as_granularities, as_limit, as_strings, as_text, as_unit_vector, finite, guarded

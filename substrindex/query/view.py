@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from substrindex.arguments import whole_number
 from substrindex.arrays import Floats, Ints, unit_rows
 from substrindex.corpus.symbols import UNSEEN
 from substrindex.kernels import fastest, kernel
@@ -15,7 +16,6 @@ from substrindex.latent.hierarchy import coarsen
 from substrindex.latent.kmeans import nearest
 from substrindex.latent.pieces import Spellings
 from substrindex.latent.sparse import Rows, multiply
-from substrindex.options import whole_number
 from substrindex.phrases.segments import SegmentSequence
 from substrindex.query.checks import finite
 from substrindex.query.records import origin_number

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from substrindex.arguments import one_of
 from substrindex.corpus.files import StrPath, name_of, read_lines, suffix_of
 from substrindex.corpus.folders import list_files
 from substrindex.corpus.formats import FORMATS
 from substrindex.corpus.reading import read
 from substrindex.corpus.tables import Line
 from substrindex.errors import InputError, OptionError
-from substrindex.options import one_of
 from substrindex.verbs.chunked import CABOCHA_PHRASE, KNP_PHRASE, read_cabocha, read_knp
 from substrindex.verbs.dependencies import parse_with_ginza, read_conllu
 from substrindex.verbs.phrases import Sentence, text_of, triples_of

@@ -6,9 +6,9 @@ from typing import Self, get_args
 
 import numpy as np
 
+from substrindex.arguments import one_of, whole_number
 from substrindex.corpus.files import StrPath
 from substrindex.errors import OptionError
-from substrindex.options import one_of, whole_number
 from substrindex.verbs.answers import answer
 from substrindex.verbs.blocks import Block, ranked
 from substrindex.verbs.contents import Contents, find

@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields, replace
 from numbers import Real
 from typing import Any, Literal, get_args
 
+from substrindex.arguments import flag, one_of, whole_number
 from substrindex.errors import OptionError
-from substrindex.options import flag, one_of, whole_number
 
 Weighting = Literal["counts", "log", "binary"]
 Candidates = Literal["neighbors", "links"]

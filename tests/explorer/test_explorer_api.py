@@ -153,7 +153,11 @@ def test_the_command_fails_in_one_line(run, sample_index):
         busy = run("serve", "-i", sample_index.path, "--port", taken.getsockname()[1])
     hidden = "import sys; sys.modules['uvicorn'] = None; from substrindex_cli.main import main; main()"
     bare = subprocess.run([sys.executable, "-c", hidden, "serve"], capture_output=True, text=True, check=False)
-    for result, words in ((busy, "another --port"), (run("serve"), "substrindex build"), (bare, "[explorer]")):
+    for result, words in (
+        (busy, "another --port"),
+        (run("serve"), "substrindex build"),
+        (bare, "explorer extra"),
+    ):
         assert result.returncode == 1 and words in result.stderr and result.stderr.count("\n") == 1
 
 
