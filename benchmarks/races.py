@@ -29,8 +29,8 @@ class Race(NamedTuple):
 
     def run(self, rounds: int) -> tuple[float, float]:
         """Each side's best time. A slow race stops early."""
-        if self.name.startswith(("call", "batch")):
-            self.ours()  # Loads the kernels.
+        if self.name.startswith(("call", "batch", "cli build", "cli add")):
+            self.ours()  # Loads the kernels, or compiles them.
         deadline, turns = time.perf_counter() + _SECONDS_A_ROUND * rounds, []
         while len(turns) < rounds and (not turns or time.perf_counter() < deadline):
             turns.append((self.ours(), self.rival.work()))

@@ -35,6 +35,9 @@ def cuts_of(kinds: Ints) -> Ints:
 
 def links_within(kinds: Ints, *scripts: int) -> Ints:
     """The positions of the hyphens, dots and apostrophes that have one of these scripts on each side."""
-    links, wanted = np.flatnonzero(kinds[1:-1] & LINKS) + 1, sum(1 << script for script in scripts)
+    links: Ints = (kinds[1:-1] & LINKS).nonzero()[0] + 1
+    if not len(links):
+        return links
+    wanted = sum(1 << script for script in scripts)
     inside: Ints = links[(wanted >> (kinds[links - 1] & SCRIPT)) & (wanted >> (kinds[links + 1] & SCRIPT)) & 1 > 0]
     return inside

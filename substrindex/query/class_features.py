@@ -48,8 +48,9 @@ def class_features(views: Sequence[StoredView], text: str, granularities: list[i
 
     phrases = _cover(firsts[reading.spans[0]], ends[reading.spans[1] - 1])
     if not spaced:
+        places = _PLACES[phrases.places].tolist()
         for name, shift in {"place": 0, "place-1": 1, "place+1": -1}.items():
-            _put(features[phrases.positions + shift].tolist(), name, _PLACES[phrases.places])
+            _put(features[phrases.positions + shift].tolist(), name, places)
     starting, ending = np.full((2, len(reading.symbols)), NO_GROUP, np.int64)
     fastest(_longest_phrases, 20 * len(starting))(stored.tree, wholes_of(stored), reading.symbols, starting, ending)
     opening, closing = np.flatnonzero(starting != NO_GROUP), np.flatnonzero(ending != NO_GROUP)
@@ -67,23 +68,25 @@ def class_features(views: Sequence[StoredView], text: str, granularities: list[i
             "previous": (features[ends[closing]].tolist(), _BARE, of_ending),
             "head": (features[compounds.positions].tolist(), compounds.places, of_heads[compounds.spans]),
         }
-        for size in cuts_of(view, granularities):
-            coarse, values = coarsen(view.splits, size), _values(size)
-            for kind, (dictionaries, places, clusters) in kinds.items():
-                _put(dictionaries, f"{view.name}/{size}/{kind}", values[places, coarse.take(clusters)])
+        sizes = tuple(cuts_of(view, granularities))
+        values = _values(view.splits.astype(np.int32, copy=False).tobytes(), sizes)
+        for kind, (dictionaries, place, clusters) in kinds.items():
+            for size, texts in zip(sizes, values[:, place, clusters].tolist(), strict=True):
+                _put(dictionaries, f"{view.name}/{size}/{kind}", texts)
     listed: list[_Features] = features[:-1].tolist()
     return listed
 
 
-def _put(dictionaries: list[_Features], name: str, values: Array) -> None:
-    for features, value in zip(dictionaries, values.tolist(), strict=True):
+def _put(dictionaries: list[_Features], name: str, values: list[str]) -> None:
+    for features, value in zip(dictionaries, values, strict=True):
         features[name] = value
 
 
 @lru_cache(16)
-def _values(clusters: int) -> Array:
-    """Each class's number as text: a row after each of _PLACES, and then a bare one."""
-    return np.array([[f"{place}{number}" for number in range(clusters + 1)] for place in [*_PLACES, ""]], object)
+def _values(splits: bytes, sizes: tuple[int, ...]) -> Array:
+    """For each size, each cluster's class as text: a row after each of _PLACES, and then a bare one."""
+    classes = [coarsen(np.frombuffer(splits, np.int32), size).tolist() for size in sizes]
+    return np.array([[[f"{place}{each}" for each in row] for place in [*_PLACES, ""]] for row in classes], object)
 
 
 def _cover(starts: Ints, ends: Ints) -> _Cover:

@@ -15,8 +15,9 @@ class LooseEdges:
     def __init__(self, text: StoredText, queries: Sequence[str]) -> None:
         asked, (glue_firsts, glue_lasts) = [edges_of(query, text.is_spaced) for query in queries], text.glue_edges
         self._text = text
-        self._firsts = {first for first, _ in asked} & glue_firsts
-        self._lasts = {last for _, last in asked} & glue_lasts
+        # Beside a function word that is itself a query, any phrase would only be that query with a bit added.
+        self._firsts = {first for first, _ in asked} & glue_firsts - set(queries)
+        self._lasts = {last for _, last in asked} & glue_lasts - set(queries)
         self.are_allowed = bool(self._firsts or self._lasts)
 
     def fits(self, phrase: str, edges: int) -> bool:

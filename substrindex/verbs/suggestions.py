@@ -46,6 +46,8 @@ class Suggester:
             neighbors = nearest_by_cosine(profiles, profiles.keeping_rows(is_known), _VOTERS, workers)
         self._voters, self._trust = neighbors.verbs, trust(profiles)
         self._votes = (neighbors.standing_out() * self._trust[self._voters]) ** _SHARPNESS
+        # The score of a class that every voter had, with room for rounding. Most verbs reach no minimum even so.
+        self._ceilings = 1.001 * self._votes.sum(axis=1) ** (1 / _SHARPNESS) * self._trust
 
     def suggest(self, asked: Iterable[str] | None, per_verb: int, min_score: float) -> Iterator[Suggestion]:
         """A verb that was asked for always gets a line; of the others, a known verb with nothing to add gets none."""
@@ -53,7 +55,8 @@ class Suggester:
         proposals = []
         for verb in range(len(self._voters)) if asked is None else words.values():
             if verb is not None:
-                strong = takewhile(lambda each: each.score >= min_score, self._proposals(verb))
+                ranked = self._proposals(verb) if self._ceilings[verb] >= min_score else []
+                strong = takewhile(lambda each: each.score >= min_score, ranked)
                 found = list(islice((each for each in strong if len(self._evidence(each)) >= LEAST_SHARED), per_verb))
                 nothing = [] if asked is None and verb in self._known else [_Proposal(verb, "too-little-evidence")]
                 proposals += found or nothing
