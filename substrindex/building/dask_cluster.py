@@ -25,7 +25,7 @@ except ImportError:
 
 _BY_NAME = 1 << 18
 """An array of so many bytes goes through the folder, and a smaller one with its task."""
-_BLOCKS_PER_TASK = 16
+_BLOCKS_PER_TASK = 32
 _PATIENCE = 10
 """Seconds to wait for the scheduler."""
 _VERSION = version("substrindex")
@@ -45,7 +45,7 @@ class DaskCluster:
         self._check_limits(sum(map(len, files)))
         # As the result of a task it is sent to each worker once, and made again if its worker dies.
         job = self._client.submit(_Job, parcel, pure=False)
-        tasks = slices(len(blocks), min(max(len(blocks) // (8 * threads), 1), _BLOCKS_PER_TASK))
+        tasks = slices(len(blocks), min(max(len(blocks) // (6 * threads), 1), _BLOCKS_PER_TASK))
         yield from chain.from_iterable(
             in_order(lambda task: self._client.submit(_run, job, task.start, task.stop, pure=False), tasks, 3 * threads)
         )

@@ -15,7 +15,7 @@ from substrindex.latent.kmeans import draw
 from substrindex.latent.parts import divide, index_parts
 from substrindex.latent.recipes import Recipe
 from substrindex.latent.sparse import Rows, select_rows
-from substrindex.latent.spelling import Lessons, Speller, fit_pieces, prepare_lessons
+from substrindex.latent.spelling import Lessons, fit_pieces, prepare_lessons
 from substrindex.latent.svd import decompose
 from substrindex.phrases.runs import find_rare_words
 from substrindex.phrases.wholeness import LOOSE_LEFT, WHOLE
@@ -124,14 +124,17 @@ def smooth_groups(
     found: Analysis, groups: Ints, projected: Floats, embedding: Embedding, stage: str, workers: Workers
 ) -> None:
     """Turn the vectors of the groups' contexts into their final ones, in place."""
-    phrases = found.phrase_starts[groups], found.groups.counts[groups], found.phrases.lengths[groups]
-    blocks = slices(len(groups), _BLOCK_ROWS)
-    # Raw counts leave almost nothing to do, which is not worth sending anywhere.
-    run = workers.distribute if embedding.spelling else workers.map
-    for block, vectors in zip(
-        blocks, run(stage, _smooth, blocks, projected, phrases, found.speller, embedding), strict=True
-    ):
-        projected[block] = vectors
+
+    def smooth(block: slice) -> None:
+        some = groups[block]
+        embedding.smooth(
+            projected[block],
+            found.groups.counts[some],
+            lambda: found.speller(found.phrase_starts[some], found.phrases.lengths[some]),
+        )
+
+    # Sending the vectors to other machines and back would take longer than the work.
+    list(workers.map(stage, smooth, slices(len(groups), _BLOCK_ROWS)))
 
 
 def project_groups(found: Analysis, groups: Ints, embedding: Embedding, stage: str, workers: Workers) -> Embedded:
@@ -193,10 +196,3 @@ def _project(block: slice, strings: Ranges, contexts: ContextModel, embedding: E
 def _describe(block: slice, strings: Ranges, contexts: ContextModel, embedding: Embedding) -> Embedded:
     counted = contexts.count(strings.select(block))
     return Embedded(embedding.project(counted), *top_features(counted, contexts.layout, contexts.shares))
-
-
-def _smooth(
-    block: slice, projected: Floats, phrases: tuple[Ints, ...], speller: Speller, embedding: Embedding
-) -> Floats:
-    starts, counts, lengths = (column[block] for column in phrases)
-    return embedding.smooth(projected[block].copy(), counts, lambda: speller(starts, lengths))

@@ -162,5 +162,5 @@ def _climb(text: Ints, depth: int, losers: Ints, position: int, run: int, code: 
         losers[node, _POSITION], position = (position, rival) if loses else (rival, position)
         losers[node, _RUN], run = (run, rival_run) if loses else (rival_run, run)
         losers[node, _CODE], code = loser_code, min(code, rival_code)
-        node = unsigned(np.int64(node) >> 1)
+        node >>= unsigned(1)
     losers[node, _POSITION], losers[node, _RUN], losers[node, _CODE] = position, run, code

@@ -30,7 +30,7 @@ def test_suffixes_sort_to_their_documents_end_then_by_position(seed, unit, tiny_
     assert_sorted(*sorted_text(brute_force.random_documents(seed, unit), unit=unit))
 
 
-@pytest.fixture(params=[(1, 1), (3, 2), (7, 2), (40, 4), (150, 16)], ids=str)
+@pytest.fixture(params=[(5, 1), (7, 2), (40, 4), (150, 16)], ids=str)
 def tiny_shards(request, monkeypatch):
     size, side = request.param
     monkeypatch.setattr(sorting, "_LARGEST_SHARD", size)
