@@ -39,7 +39,9 @@ def cluster_groups(
 ) -> Clustering:
     """There are fewer clusters than asked where there are fewer distinct vectors."""
     stage = f"Clustering ({view})"
-    needed = clusters * (8 * clusters + 8 * _UNIFORM_ROWS_PER_CLUSTER * vectors.shape[1])  # The tree, and the sample.
+    each, shares = (_ROWS_PER_CLUSTER, STEADY) if recipe.weighted else (_UNIFORM_ROWS_PER_CLUSTER, GROWING)
+    sampled = min(max(each * clusters, _FEWEST_ROWS), len(vectors))
+    needed = 8 * (clusters**2 + sampled * vectors.shape[1])  # The tree, and the sample with one copy.
     workers.space.require(
         needed, f"{clusters:,} clusters of rank {vectors.shape[1]}", "fewer --clusters or a lower --rank"
     )
@@ -47,11 +49,8 @@ def cluster_groups(
     if recipe.language_model and clusters <= _MOST_WORD_CLASSES:
         words, word_labels, centroids = _word_classes(found, vectors, clusters, workers)
     if not len(words):
-        if recipe.weighted:
-            weights, size, shares = salience(found, recipe), _ROWS_PER_CLUSTER * clusters, STEADY
-        else:
-            weights, size, shares = np.ones(len(vectors)), _UNIFORM_ROWS_PER_CLUSTER * clusters, GROWING
-        sample = vectors[draw(weights, max(size, _FEWEST_ROWS), random)]
+        weights = salience(found, recipe) if recipe.weighted else np.ones(len(vectors))
+        sample = vectors[draw(weights, sampled, random)]
         centroids = fit_centroids(sample, clusters, random, stage, workers, shares)
     order, splits = grow_tree(centroids)
     labels = assign(vectors, centroids[order], workers, f"Assigning clusters ({view})")

@@ -12,6 +12,7 @@ from substrindex.workers import Workers, slices
 
 _BLOCK = 1 << 18
 _MOST_BLOCKS = 96
+_PLACE_BITS = (_MOST_BLOCKS * _BLOCK).bit_length()
 
 
 def find_rare_words(tree: Tree, kinds: Ints, workers: Workers) -> Ranges:
@@ -19,13 +20,22 @@ def find_rare_words(tree: Tree, kinds: Ints, workers: Workers) -> Ranges:
     blocks = slices(len(tree.text), _BLOCK)
     sampled = blocks[:: -(-len(blocks) // _MOST_BLOCKS)]
     starts, ends, hashes = workers.space.gather_columns(workers.distribute(None, _runs_of, sampled, tree, kinds))
-    workers.space.require(24 * len(hashes), "finding rare words")
-    keys = np.sort(hashes << 25 | np.arange(len(hashes)))  # Five times faster than an argsort.
-    repeats = np.diff(keys >> 25) == 0
-    firsts = keys[:-1][repeats & ~np.append(False, repeats[:-1])] & ((1 << 25) - 1) if len(keys) > 1 else keys[:0]
+    firsts = _first_of_repeated(hashes)
     parts = [firsts[part] for part in slices(len(firsts), 1 << 13)] or [firsts]
     found = workers.distribute(None, _ungrouped, parts, tree, starts, ends)
     return Ranges(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _first_of_repeated(hashes: Ints) -> Ints:
+    """Where each hash that comes twice or more comes first. `hashes` is used up, so that no copy takes memory."""
+    blocks, is_repeat = slices(len(hashes), _BLOCK), np.zeros(len(hashes) + 1, np.bool_)
+    for block in blocks:
+        hashes[block] = hashes[block] << _PLACE_BITS | np.arange(block.start, block.stop)
+    hashes.sort()  # Five times faster than an argsort.
+    for block in blocks:
+        is_repeat[1:-1][block] = np.diff(hashes[block.start : block.stop + 1] >> _PLACE_BITS) == 0
+    firsts: Ints = hashes[is_repeat[1:] > is_repeat[:-1]] & ((1 << _PLACE_BITS) - 1)
+    return firsts
 
 
 def _runs_of(block: slice, tree: Tree, kinds: Ints) -> tuple[Ints, Ints, Ints]:
