@@ -6,8 +6,8 @@ from substrindex.arrays import Ints
 from substrindex.query.records import Occurrence
 from substrindex.query.text import Match, StoredText
 
-_ENOUGH_TO_SAMPLE = 1 << 21
-"""Putting occurrences in corpus order means sorting them, so a range of several times this many is thinned first."""
+_ENOUGH_A_LINE, _ENOUGH_IN_ALL = 200, 5000
+"""Putting occurrences in corpus order means sorting them, so a range of several times as many is thinned first."""
 
 
 def concordance_of(text: StoredText, match: Match, limit: int | None, width: int) -> list[Occurrence]:
@@ -29,6 +29,7 @@ def concordance_of(text: StoredText, match: Match, limit: int | None, width: int
 def _even_sample(positions: Ints, limit: int | None) -> Ints:
     if limit is None or limit >= len(positions):
         return np.sort(positions)
-    ordered = np.sort(positions[:: max(len(positions) // max(limit, _ENOUGH_TO_SAMPLE), 1)])
+    enough = max(_ENOUGH_A_LINE * limit, _ENOUGH_IN_ALL)
+    ordered = np.sort(positions[:: max(len(positions) // enough, 1)])
     sample: Ints = ordered[np.arange(limit) * len(ordered) // max(limit, 1)]
     return sample
