@@ -53,7 +53,8 @@ class Peers:
         from gensim.models import KeyedVectors
 
         model = KeyedVectors(100, self._info.groups)
-        model.vectors[:] = 1
+        # Equal vectors would tie, and make its selection of the best several times slower than on real ones.
+        np.random.default_rng(0).standard_normal(dtype=np.float32, out=model.vectors)
         model.fill_norms()
         return model
 
