@@ -53,7 +53,7 @@ class Peers:
         from gensim.models import KeyedVectors
 
         model = KeyedVectors(100, self._info.groups)
-        # Equal vectors would tie, and make its selection of the best several times slower than on real ones.
+        # Equal vectors would all tie, which at some sizes makes its choice of the best ten times slower.
         np.random.default_rng(0).standard_normal(dtype=np.float32, out=model.vectors)
         model.fill_norms()
         return model
