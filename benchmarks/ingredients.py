@@ -17,8 +17,10 @@ from measuring import header, row
 from score import COLUMNS, read_tasks, score
 
 import substrindex
-from substrindex.building import clustering, fitting, pipeline
-from substrindex.latent.recipes import recipe_for
+from substrindex.builder import clusters as clustering
+from substrindex.builder import pipeline
+from substrindex.builder import vectors as fitting
+from substrindex.embedding.recipes import recipe_for
 from substrindex.suffixes.groups import Ranges
 
 PAPER = recipe_for("adjacent", "unspaced", paper=True)

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from substrindex.corpus.files import read_lines
+from substrindex.corpus.readers.files import read_lines
 from substrindex.exports import unescape
 
 UNKNOWN, END = "<unk>", "</s>"

@@ -21,8 +21,8 @@ from measuring import header, row
 from sklearn.neighbors import KNeighborsClassifier
 
 import substrindex
-from substrindex.corpus.files import error_at
-from substrindex.corpus.tables import read_rows
+from substrindex.corpus.readers.files import error_at
+from substrindex.corpus.readers.tables import read_rows
 
 NEIGHBORS = 10
 COLUMNS = ("majority", "clusters", "stored", "projected", "composed")

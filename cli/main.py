@@ -14,17 +14,17 @@ from substrindex.errors import OptionError, SubstrindexError
 from .output import note
 
 _MODULES = {
-    "build": "building",
-    "add": "adding",
-    "query": "querying",
-    "concordance": "querying",
-    "clusters": "querying",
-    "terms": "discovering",
-    "expand": "discovering",
-    "annotate": "annotating",
-    "export": "exporting",
-    "info": "querying",
-    "serve": "serving",
+    "build": "build_command",
+    "add": "add_command",
+    "query": "query_commands",
+    "concordance": "corpus_commands",
+    "clusters": "query_commands",
+    "terms": "dictionary_commands",
+    "expand": "dictionary_commands",
+    "annotate": "text_commands",
+    "export": "export_command",
+    "info": "query_commands",
+    "serve": "serve_command",
 }
 """Each command is the function of its name in one module."""
 

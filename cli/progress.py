@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from substrindex.workers import Progress
+from substrindex.runtime.workers import Progress
 
 from .output import note
 

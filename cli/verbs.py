@@ -2,15 +2,15 @@
 
 import typer
 
-from . import verbs_making, verbs_reading
+from . import verbs_build_commands, verbs_query_commands
 
 app = typer.Typer(help="Co-cluster verbs with their case-marked nouns.", no_args_is_help=True)
 for command in (
-    verbs_making.extract,
-    verbs_making.build,
-    verbs_reading.query,
-    verbs_reading.export,
-    verbs_reading.evaluate,
-    verbs_reading.suggest,
+    verbs_build_commands.extract,
+    verbs_build_commands.build,
+    verbs_query_commands.query,
+    verbs_query_commands.export,
+    verbs_query_commands.evaluate,
+    verbs_query_commands.suggest,
 ):
     app.command()(command)

@@ -8,7 +8,7 @@ from substrindex.errors import InputError, LimitError, OptionError, SchedulerErr
 if TYPE_CHECKING:
     from substrindex.api import add, build, open
     from substrindex.corpus.documents import Document
-    from substrindex.corpus.reading import read
+    from substrindex.corpus.readers.corpus import read
     from substrindex.exports import export
     from substrindex.query.index import Index
     from substrindex.vectorizer import ClassVectorizer
@@ -22,7 +22,7 @@ _HOMES = {
     "build": "api",
     "export": "exports",
     "open": "api",
-    "read": "corpus.reading",
+    "read": "corpus.readers.corpus",
 }
 
 __all__ = [

@@ -8,7 +8,7 @@ from typing import Any
 from substrindex.errors import OptionError
 from substrindex.options import RUNNING_OPTIONS, Options
 from substrindex.query.index import Index
-from substrindex.workers import Progress, silent
+from substrindex.runtime.workers import Progress, silent
 
 DEFAULT_PATH = "substrindex.h5"
 
@@ -33,7 +33,7 @@ def build(
     options: those of `substrindex build`, such as `view=["adjacent"]`, `min_count=5` or `paper=True`.
     progress: called with a stage's name, its finished steps and its total steps.
     """
-    from substrindex.building.pipeline import build_index
+    from substrindex.builder.pipeline import build_index
 
     known = [field.name for field in fields(Options)]
     if unknown := options.keys() - {*known, *_READING_OPTIONS}:
@@ -55,7 +55,7 @@ def add(
     `texts`, `progress`, `threads`, `memory`, `scheduler` and the options for reading files are those of `build`.
     All others stay as they were built.
     """
-    from substrindex.building.adding import add_to_index
+    from substrindex.update.pipeline import add_to_index
 
     known = [*RUNNING_OPTIONS, *_READING_OPTIONS]
     if unknown := options.keys() - set(known):
@@ -67,7 +67,7 @@ def add(
 
 def _as_corpus(texts: Any, reading: dict[str, Any]) -> Iterable[object]:
     """Paths as one corpus, so that the reading options apply and no input is taken for the output."""
-    from substrindex.corpus.reading import read
+    from substrindex.corpus.readers.corpus import read
 
     paths = [texts] if isinstance(texts, os.PathLike) else texts
     if isinstance(paths, list | tuple) and paths and all(isinstance(path, os.PathLike) for path in paths):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from substrindex.arguments import flag, one_of, whole_number
-from substrindex.corpus.normalize import Normalization, normalize
-from substrindex.corpus.symbols import Unit
+from substrindex.corpus.alphabet import Unit
+from substrindex.corpus.normalization import Normalization, normalize
+from substrindex.embedding.recipes import DEFAULT_VIEWS, PAPER_VIEWS, VIEWS
 from substrindex.errors import OptionError
-from substrindex.latent.recipes import DEFAULT_VIEWS, PAPER_VIEWS, VIEWS
 
 _RANGES = {
     "clusters": (1, 20_000),

@@ -13,13 +13,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from substrindex.api import DEFAULT_PATH
 from substrindex.arrays import Array
+from substrindex.embedding.hierarchy import coarsen
 from substrindex.errors import OptionError, StoreError
-from substrindex.latent.hierarchy import coarsen
 from substrindex.query.batches import side_by_side
-from substrindex.query.checks import as_granularities, as_strings, guarded
-from substrindex.query.class_features import cuts_of
-from substrindex.query.index import GRANULARITIES, Index
-from substrindex.query.many_texts import blocks_of, find_phrases
+from substrindex.query.checks import as_granularities, as_strings
+from substrindex.query.handle import guarded
+from substrindex.query.index import Index
+from substrindex.query.text.calls import GRANULARITIES
+from substrindex.query.text.class_features import cuts_of
+from substrindex.query.text.many_texts import blocks_of, find_phrases
 
 
 class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import substrindex
-from substrindex.corpus.sample import sample_files
+from substrindex.corpus.readers.sample import sample_files
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)

@@ -4,12 +4,12 @@ import math
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from substrindex import kernels
-from substrindex.building.analysis import analyse
-from substrindex.building.pipeline import read_text
+from substrindex.builder.analysis import analyse
+from substrindex.builder.pipeline import read_text
 from substrindex.options import Options
-from substrindex.suffixes.sorting import sort_suffixes
-from substrindex.workers import start_workers
+from substrindex.runtime import kernels
+from substrindex.runtime.workers import start_workers
+from substrindex.suffixes.suffix_array import sort_suffixes
 
 MODES = ["interpreted", "compiled"]
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import substrindex
-from substrindex.corpus.sample import sample_files
-from substrindex.phrases.segments import SegmentSequence, segments_before
+from substrindex.corpus.readers.sample import sample_files
+from substrindex.words.segments import SegmentSequence, segments_before
 
 CASES = {
     "default": {},

@@ -5,15 +5,17 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "substrindex"
 LAYERS = [
-    {"errors", "arguments", "arrays", "kernels", "space", "workers", "spreadsheet"},
+    {"errors", "arguments", "arrays", "runtime", "spreadsheet"},
     {"store"},
     {"corpus"},
     {"suffixes"},
-    {"phrases"},
-    {"latent"},
+    {"words"},
+    {"embedding"},
     {"options"},
+    {"index"},
     {"query"},
-    {"building"},
+    {"builder"},
+    {"update"},
     {"api", "verbs"},
     {"exports", "vectorizer", "explorer"},
     {"__init__"},

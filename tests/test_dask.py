@@ -11,10 +11,10 @@ import distributed
 import pytest
 
 import substrindex
-from substrindex import OptionError, SchedulerError, space
-from substrindex.building import dask_cluster
-from substrindex.corpus.sample import sample_files
-from substrindex.suffixes import merging, sorting
+from substrindex import OptionError, SchedulerError
+from substrindex.corpus.readers.sample import sample_files
+from substrindex.runtime import dask_cluster, space
+from substrindex.suffixes import merge, suffix_array
 
 DOCUMENTS = list(substrindex.read(*sample_files()))
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -54,8 +54,8 @@ def cluster(tmp_path_factory, monkeypatch):
     # The sample is small, so these make it take the ways of a large corpus.
     monkeypatch.setattr(space, "_SMALL", 1 << 12)
     monkeypatch.setattr(dask_cluster, "_BY_NAME", 1 << 10)
-    monkeypatch.setattr(sorting, "_LARGEST_SHARD", 20_000)
-    monkeypatch.setattr(merging, "_RANGE", 10_000)
+    monkeypatch.setattr(suffix_array, "_LARGEST_SHARD", 20_000)
+    monkeypatch.setattr(merge, "_RANGE", 10_000)
     with ExitStack() as stack:
         yield Cluster(tmp_path_factory.mktemp("dask"), stack)
 

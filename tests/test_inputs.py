@@ -13,8 +13,8 @@ from texts import ENGLISH, JAPANESE, assert_refused, datasets, records
 
 import substrindex
 from substrindex import Document, InputError, LimitError, OptionError, StoreError
-from substrindex.building import resources
-from substrindex.corpus import encoding
+from substrindex.builder import resources
+from substrindex.corpus import text as encoding
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 import substrindex
-from substrindex import LimitError, OptionError, space
-from substrindex.building import resources
-from substrindex.corpus.sample import sample_files
+from substrindex import LimitError, OptionError
+from substrindex.builder import resources
+from substrindex.corpus.readers.sample import sample_files
 from substrindex.options import Options
-from substrindex.space import Space, scratch_file_of
-from substrindex.suffixes import insertion, merging, shards, sorting
-from substrindex.workers import start_workers
+from substrindex.runtime import space
+from substrindex.runtime.space import Space, scratch_file_of
+from substrindex.runtime.workers import start_workers
+from substrindex.suffixes import insertion, merge, shards, suffix_array
 
 DOCUMENTS = list(substrindex.read(*sample_files()))[::6]
 RECIPES = {
@@ -35,8 +36,8 @@ def cramp(monkeypatch):
     monkeypatch.setattr(space, "_map_scratch", lambda path, *rest: mapped.append(path) or map_scratch(path, *rest))
     monkeypatch.setattr(space, "_SMALL", 64)
     monkeypatch.setattr(resources, "_RESIDENT_SHARE", 0)
-    monkeypatch.setattr(sorting, "_LARGEST_SHARD", 3000)
-    monkeypatch.setattr(merging, "_RANGE", 1000)
+    monkeypatch.setattr(suffix_array, "_LARGEST_SHARD", 3000)
+    monkeypatch.setattr(merge, "_RANGE", 1000)
     return mapped
 
 

@@ -16,8 +16,8 @@ from stages import MODES, running
 from texts import ENGLISH, JAPANESE, datasets, records
 
 import substrindex
-from substrindex.corpus.sample import sample_files
-from substrindex.exports.escaping import unescape
+from substrindex.corpus.readers.sample import sample_files
+from substrindex.exports.escapes import unescape
 
 ORIGINS = {
     "char": {

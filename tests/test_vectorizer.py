@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 import substrindex
 from substrindex import ClassVectorizer
-from substrindex.corpus.sample import sample_files
+from substrindex.corpus.readers.sample import sample_files
 
 PIECES = ["徳川", "家康", "は", "。", "\n", " ", "\u3099", "ｶ", "ﾞ", "㍿", "￣", "2", ".", "ー", "𓀀", "\0"]
 TEXTS = ["徳川家康は江戸に幕府を開いた。", "", "𓀀", "㍿の\n仏教と仏教"]
@@ -45,7 +45,7 @@ def test_each_column_counts_the_phrases_of_the_class_that_it_names(sample_index)
 def test_rows_stay_in_order_across_blocks(sample_index, monkeypatch):
     vectorizer = ClassVectorizer(sample_index).fit()
     whole = vectorizer.transform(TEXTS * 3).toarray()
-    monkeypatch.setattr("substrindex.query.many_texts._CHARACTERS_AT_ONCE", 5)
+    monkeypatch.setattr("substrindex.query.text.many_texts._CHARACTERS_AT_ONCE", 5)
     np.testing.assert_array_equal(vectorizer.transform(iter(TEXTS * 3)).toarray(), whole)
     assert vectorizer.transform([]).shape == (0, whole.shape[1])
 

@@ -4,8 +4,8 @@ import unicodedata
 from functools import cache
 
 from substrindex.arrays import Ints
-from substrindex.corpus.normalize import PointTable
-from substrindex.kernels import kernel
+from substrindex.corpus.normalization import PointTable
+from substrindex.runtime.kernels import kernel
 
 SCRIPT = 0b111
 """The bits of a kind that hold one of the values below."""

@@ -7,8 +7,8 @@ import uvicorn
 from starlette.types import ASGIApp
 from threadpoolctl import threadpool_limits
 
-from substrindex import kernels
 from substrindex.errors import OptionError
+from substrindex.runtime import kernels
 
 USUAL_PORT = 8765
 

@@ -1,8 +1,8 @@
 """Classes and vectors in the files that other tools read."""
 
-from substrindex.exports.escaping import escape, unescape
-from substrindex.exports.exporting import export
+from substrindex.exports.escapes import escape, unescape
 from substrindex.exports.formats import FORMATS
 from substrindex.exports.listing import Exported
+from substrindex.exports.pipeline import export
 
 __all__ = ["FORMATS", "Exported", "escape", "export", "unescape"]

@@ -7,7 +7,7 @@ from typing import BinaryIO, TextIO, cast
 import numpy as np
 
 from substrindex.arrays import Ints
-from substrindex.exports.escaping import escape
+from substrindex.exports.escapes import escape
 from substrindex.exports.listing import Listing
 from substrindex.spreadsheet import write_csv
 

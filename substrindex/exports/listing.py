@@ -9,18 +9,19 @@ import numpy as np
 
 from substrindex.arrays import Floats, Ints
 from substrindex.errors import OptionError
-from substrindex.exports.escaping import escape
+from substrindex.exports.escapes import escape
 from substrindex.exports.vocabulary import Vocabulary
-from substrindex.phrases.wholeness import WHOLE_TIER
 from substrindex.query.batches import over_blocks
-from substrindex.query.checks import finite, guarded
+from substrindex.query.checks import finite
+from substrindex.query.handle import guarded
 from substrindex.query.index import Index
 from substrindex.query.records import ORIGINS, Record
-from substrindex.query.text import StoredText
-from substrindex.query.view import Batch, StoredView
+from substrindex.query.stored_text import StoredText
+from substrindex.query.stored_view import Batch, StoredView
+from substrindex.runtime.workers import slices
 from substrindex.suffixes.groups import NO_GROUP
 from substrindex.suffixes.tree import GROUP, PARENT, ROOT, SYMBOL
-from substrindex.workers import slices
+from substrindex.words.wholeness import WHOLE_TIER
 
 MARKERS = ("<s>", "</s>", "<unk>")
 """A language model's own words. Their classes follow the one for unknown strings, in this order."""

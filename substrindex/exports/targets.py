@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
-from substrindex.corpus.files import suffix_of
+from substrindex.corpus.readers.files import suffix_of
 from substrindex.errors import StoreError
-from substrindex.store.replacing import replacing
+from substrindex.store.replacement import replacing
 
 _LONGEST_FIRST_LINE = 1 << 16
 

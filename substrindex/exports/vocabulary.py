@@ -7,9 +7,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from substrindex.arguments import whole_number
-from substrindex.corpus.files import StrPath, error_at, name_of, read_lines, suffix_of
-from substrindex.corpus.tables import Row, split_rows
-from substrindex.corpus.word_lists import ROWS_ABOVE_HEADER, WORD_HEADINGS, unquoted
+from substrindex.corpus.readers.files import StrPath, error_at, name_of, read_lines, suffix_of
+from substrindex.corpus.readers.tables import Row, split_rows
+from substrindex.corpus.readers.word_lists import ROWS_ABOVE_HEADER, WORD_HEADINGS, unquoted
 from substrindex.errors import InputError
 from substrindex.query.checks import as_list
 from substrindex.spreadsheet import unguard

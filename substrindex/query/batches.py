@@ -8,9 +8,9 @@ import numpy as np
 
 from substrindex.arrays import Array, Ints
 from substrindex.query.checks import as_list, as_strings, check_length
-from substrindex.query.text import StoredText
-from substrindex.query.view import Batch, search_strings
-from substrindex.workers import available_cores, slices
+from substrindex.query.stored_text import StoredText
+from substrindex.query.stored_view import Batch, search_strings
+from substrindex.runtime.workers import available_cores, slices
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")

@@ -1,41 +1,14 @@
 """Turns a caller's mistakes, and a damaged file's, into the library's own errors."""
 
-from collections.abc import Callable, Iterable
-from functools import wraps
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from collections.abc import Iterable
 
 import numpy as np
 
 from substrindex.arguments import whole_number
 from substrindex.arrays import Array, Floats, unit_rows
-from substrindex.errors import LimitError, OptionError, SubstrindexError
-
-if TYPE_CHECKING:
-    from substrindex.query.index import Index
+from substrindex.errors import LimitError, OptionError
 
 MAX_QUERY = 10_000_000
-
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-
-
-def guarded(
-    method: Callable[Concatenate["Index", Parameters], Result],
-) -> Callable[Concatenate["Index", Parameters], Result]:
-    """When a stored number makes no sense, say that the file is damaged. A whole file lets the error through."""
-    quiet = np.errstate(all="ignore")(method)  # Results are checked instead: some BLAS builds warn of nothing.
-
-    @wraps(method)
-    def checked(index: "Index", /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        try:
-            return quiet(index, *args, **kwargs)
-        except SubstrindexError:
-            raise
-        except (LookupError, ValueError, ArithmeticError, MemoryError):
-            index.verify()
-            raise
-
-    return checked
 
 
 def finite(values: Floats, limit: float = 2) -> Floats:

@@ -14,10 +14,10 @@ import numpy as np
 
 from substrindex.arrays import Array, Ints
 from substrindex.errors import StoreError
+from substrindex.runtime.workers import Progress, silent, slices
 from substrindex.store.reader import FORMAT_VERSION, SEAL, Kind, checksum, holds, seal_of
-from substrindex.store.replacing import replacing
+from substrindex.store.replacement import replacing
 from substrindex.store.strings import Strings
-from substrindex.workers import Progress, silent, slices
 
 _CHUNK_BYTES = 1 << 22
 

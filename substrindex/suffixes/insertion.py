@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
-from substrindex.corpus.symbols import BORDER, find_borders
-from substrindex.kernels import compiled, kernel
+from substrindex.corpus.alphabet import BORDER, find_borders
+from substrindex.runtime.kernels import compiled, kernel
+from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.shards import position_type
 from substrindex.suffixes.tree import COUNT, FIRST, Tree, walk
-from substrindex.workers import Workers, slices
 
 _STRIDE = 32
 """The rank of every so many old positions is kept, so that no comparison is longer, however long a repeat is."""

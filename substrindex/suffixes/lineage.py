@@ -6,7 +6,7 @@ Strings that occur in the same places in the whole text did so in its old part, 
 import numpy as np
 
 from substrindex.arrays import Ints
-from substrindex.kernels import compiled, kernel
+from substrindex.runtime.kernels import compiled, kernel
 from substrindex.suffixes.groups import NO_GROUP, Ranges, join_groups
 from substrindex.suffixes.nodes import DEPTH, EARLIEST, PARENT_DEPTH
 from substrindex.suffixes.tree import GROUP, ROOT, Tree, step

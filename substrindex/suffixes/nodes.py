@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from substrindex.arrays import Ints
+from substrindex.corpus.alphabet import BORDER
 from substrindex.corpus.kinds import ends_sentence
-from substrindex.corpus.symbols import BORDER
-from substrindex.kernels import compiled, kernel, prefetch
-from substrindex.workers import Workers, slices
+from substrindex.runtime.kernels import compiled, kernel, prefetch
+from substrindex.runtime.workers import Workers, slices
 
 FIRST, COUNT, DEPTH, PARENT_DEPTH, EARLIEST = range(5)
 """A node's columns: its suffix range, the length of its longest string and of its parent's, its smallest position."""

@@ -9,9 +9,9 @@ from pydivsufsort import divsufsort
 from threadpoolctl import ThreadpoolController
 
 from substrindex.arrays import Ints, bounds_of
-from substrindex.corpus.symbols import BORDER
-from substrindex.kernels import compiled, kernel, prefetch
-from substrindex.workers import slices
+from substrindex.corpus.alphabet import BORDER
+from substrindex.runtime.kernels import compiled, kernel, prefetch
+from substrindex.runtime.workers import slices
 
 _BLOCK = 1 << 17
 

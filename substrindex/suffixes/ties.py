@@ -8,8 +8,8 @@ settle the rest.
 import numpy as np
 
 from substrindex.arrays import Ints
-from substrindex.kernels import compiled, kernel
-from substrindex.workers import Workers, slices
+from substrindex.runtime.kernels import compiled, kernel
+from substrindex.runtime.workers import Workers, slices
 
 _SIDE = 64
 DEPTH = _SIDE**2

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
-from substrindex.kernels import compiled, fastest, kernel, prefetch, unsigned
+from substrindex.runtime.kernels import compiled, fastest, kernel, prefetch, unsigned
 from substrindex.suffixes import nodes as listed
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 
 if TYPE_CHECKING:
-    from substrindex.space import Space
+    from substrindex.runtime.space import Space
 
 PARENT, SYMBOL, DEPTH, GROUP, FIRST, COUNT, POSITION, AUTONOMY = range(8)
 """A slot's columns. The key is the parent's slot and the edge's first symbol; POSITION is one occurrence."""

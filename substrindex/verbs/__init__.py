@@ -4,12 +4,12 @@ verbs.build(verbs.extract("parsed.knp"), "verbs.h5")
 verbs.open("verbs.h5").query("進行する")
 """
 
-from substrindex.corpus.files import StrPath
-from substrindex.verbs.building import build, sample_path
+from substrindex.corpus.readers.files import StrPath
 from substrindex.verbs.extraction import extract
 from substrindex.verbs.lexicon import read_lexicon
 from substrindex.verbs.opened import VerbStore
 from substrindex.verbs.options import Options
+from substrindex.verbs.pipeline import build, sample_path
 from substrindex.verbs.records import Answer, Cluster, Evaluation, Grid, Suggestion, Summary, Triple
 from substrindex.verbs.table import read_table
 from substrindex.verbs.words import DEFAULT_PATH

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from substrindex.arrays import Array, Ints, largest
-from substrindex.kernels import compiled, kernel
+from substrindex.runtime.kernels import compiled, kernel
+from substrindex.runtime.workers import Workers, slices
 from substrindex.verbs.blocks import Block, ranked
 from substrindex.verbs.matrix import Matrix, without_heavy_words
 from substrindex.verbs.options import Options
-from substrindex.workers import Workers, slices
 
 _ROUNDING = 1e-9
 

@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from substrindex.corpus.files import StrPath, error_at
-from substrindex.corpus.tables import Line
+from substrindex.corpus.readers.files import StrPath, error_at
+from substrindex.corpus.readers.tables import Line
 from substrindex.verbs.phrases import Phrase, Sentence, Word, role_of
 
 KNP_PHRASE = re.compile(r"\* (?:\d+ )?(?P<head>-?\d{1,9})(?P<link>[DPAI])(?:\s+<|\s*$)")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from substrindex.corpus.files import StrPath
+from substrindex.corpus.readers.files import StrPath
 from substrindex.store import Store, Strings
 from substrindex.verbs.blocks import StoredBlocks
 from substrindex.verbs.matrix import PARTS, Matrix

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from substrindex.corpus.files import StrPath, error_at
-from substrindex.corpus.tables import Line
+from substrindex.corpus.readers.files import StrPath, error_at
+from substrindex.corpus.readers.tables import Line
 from substrindex.errors import missing_extra
 from substrindex.verbs.phrases import Phrase, Role, Sentence, Word, role_of
 

@@ -7,11 +7,11 @@ divergences are averaged.
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints
-from substrindex.kernels import compiled
+from substrindex.runtime.kernels import compiled
+from substrindex.runtime.workers import Workers, slices
 from substrindex.verbs.blocks import Block, ranked
 from substrindex.verbs.matrix import Matrix, shared_nouns
 from substrindex.verbs.similarity import NEIGHBORS, keep_largest
-from substrindex.workers import Workers, slices
 
 ALPHA = 0.99
 _SHORTLIST = 150

@@ -6,18 +6,18 @@ from itertools import chain, islice
 from pathlib import Path
 
 from substrindex.arguments import one_of
-from substrindex.corpus.files import StrPath, name_of, read_lines, suffix_of
-from substrindex.corpus.folders import list_files
-from substrindex.corpus.formats import FORMATS
-from substrindex.corpus.reading import read
-from substrindex.corpus.tables import Line
+from substrindex.corpus.readers.corpus import read
+from substrindex.corpus.readers.files import StrPath, name_of, read_lines, suffix_of
+from substrindex.corpus.readers.folders import list_files
+from substrindex.corpus.readers.formats import FORMATS
+from substrindex.corpus.readers.tables import Line
 from substrindex.errors import InputError, OptionError
+from substrindex.runtime.workers import Progress, silent
 from substrindex.verbs.chunked import CABOCHA_PHRASE, KNP_PHRASE, read_cabocha, read_knp
 from substrindex.verbs.dependencies import parse_with_ginza, read_conllu
 from substrindex.verbs.phrases import Sentence, text_of, triples_of
 from substrindex.verbs.records import Triple
 from substrindex.verbs.words import with_example
-from substrindex.workers import Progress, silent
 
 Reader = Callable[[StrPath, Iterable[Line]], Iterator[Sentence]]
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from substrindex.corpus.files import StrPath, error_at, name_of
+from substrindex.corpus.readers.files import StrPath, error_at, name_of
 from substrindex.errors import InputError
 from substrindex.verbs.options import positive_or_none
 from substrindex.verbs.table import VERB_HEADINGS, cell_text, find_header

@@ -7,7 +7,7 @@ from typing import Self, get_args
 import numpy as np
 
 from substrindex.arguments import one_of, whole_number
-from substrindex.corpus.files import StrPath
+from substrindex.corpus.readers.files import StrPath
 from substrindex.errors import OptionError
 from substrindex.verbs.answers import answer
 from substrindex.verbs.blocks import Block, ranked

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from substrindex.arrays import Floats
-from substrindex.kernels import compiled, kernel
+from substrindex.runtime.kernels import compiled, kernel
+from substrindex.runtime.workers import Workers
 from substrindex.verbs.matrix import Matrix
 from substrindex.verbs.options import Options
 from substrindex.verbs.similarity import Sparse
-from substrindex.workers import Workers
 
 _LEAST = np.float32(1e-10)
 """Expected counts stay above this, so that no product is a denormal number, which is 100 times slower."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints
-from substrindex.kernels import compiled, kernel
+from substrindex.runtime.kernels import compiled, kernel
+from substrindex.runtime.workers import Workers, slices
 from substrindex.verbs.matrix import Matrix, associations, unit_length, without_heavy_words
 from substrindex.verbs.options import Options
-from substrindex.workers import Workers, slices
 
 NEIGHBORS = 20
 LEAST_SHARED = 3

@@ -8,12 +8,12 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from substrindex.arrays import Ints, largest
+from substrindex.runtime.workers import start_workers
 from substrindex.verbs.contents import Contents, find
 from substrindex.verbs.lexicon import ClassPath, Lexicon, numbered
 from substrindex.verbs.records import Suggestion, SuggestionKind
 from substrindex.verbs.similarity import LEAST_SHARED, nearest_by_cosine, trust
 from substrindex.verbs.words import normalized
-from substrindex.workers import start_workers
 
 MIN_SCORE = 1.0
 _VOTERS = 40

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from substrindex.corpus.files import StrPath, error_at, name_of, read_lines
-from substrindex.corpus.tables import Row, split_rows
+from substrindex.corpus.readers.files import StrPath, error_at, name_of, read_lines
+from substrindex.corpus.readers.tables import Row, split_rows
 from substrindex.errors import InputError
 from substrindex.spreadsheet import unguard
 from substrindex.verbs.records import Triple

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from substrindex.corpus.documents import Document
-from substrindex.corpus.files import open_text, read_lines
-from substrindex.corpus.reading import read
+from substrindex.corpus.readers.corpus import read
+from substrindex.corpus.readers.files import open_text, read_lines
 from substrindex.errors import InputError, OptionError
 
 if sys.version_info >= (3, 14):
@@ -223,5 +223,5 @@ def test_a_pipe_gives_each_line_as_it_comes(monkeypatch):
 
 
 def test_the_options_import_nothing_heavy():
-    code = "import sys, substrindex_cli.reading; print(*{'numpy', 'pyarrow', 'h5py'} & set(sys.modules))"
+    code = "import sys, substrindex_cli.input_options; print(*{'numpy', 'pyarrow', 'h5py'} & set(sys.modules))"
     assert not subprocess.check_output([sys.executable, "-c", code]).strip()

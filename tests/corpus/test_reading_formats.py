@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from substrindex.corpus import json_records
 from substrindex.corpus.documents import Document
-from substrindex.corpus.formats import FORMATS
-from substrindex.corpus.reading import read
+from substrindex.corpus.readers import json_records
+from substrindex.corpus.readers.corpus import read
+from substrindex.corpus.readers.formats import FORMATS
 from substrindex.errors import InputError, SubstrindexError
 
 DOCUMENTS = [Document('猫が、"庭"で;\n眠る,', "猫", "1"), Document("", "空", "2"), Document("NA", "", "3")]

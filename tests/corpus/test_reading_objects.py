@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from substrindex.corpus.documents import Document
-from substrindex.corpus.reading import as_documents, read
+from substrindex.corpus.readers.corpus import as_documents, read
 from substrindex.errors import InputError
 
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from substrindex.corpus import json_records, plain, source
 from substrindex.corpus.documents import Document
-from substrindex.corpus.reading import as_documents, as_stretches, read
+from substrindex.corpus.readers import json_records, plain, source
+from substrindex.corpus.readers.corpus import as_documents, as_stretches, read
 
 LINE = "猫が眠る。" * 40
 ROWS = 4000

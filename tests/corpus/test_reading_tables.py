@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from substrindex.corpus.files import numbered
-from substrindex.corpus.tables import read_rows, split_rows
+from substrindex.corpus.readers.files import numbered
+from substrindex.corpus.readers.tables import read_rows, split_rows
 from substrindex.errors import InputError
 
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from substrindex import Document
-from substrindex.corpus import encoding
-from substrindex.corpus.normalize import joins_previous, normalize_many
-from substrindex.workers import start_workers
+from substrindex.corpus import text as encoding
+from substrindex.corpus.normalization import joins_previous, normalize_many
+from substrindex.runtime.workers import start_workers
 
 NORMALIZATIONS = ["nfkc", "nfkc-casefold", "none"]
 AWKWARD = (

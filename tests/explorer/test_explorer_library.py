@@ -9,7 +9,7 @@ from sklearn.manifold import trustworthiness
 
 import substrindex
 from substrindex.arrays import unit_rows
-from substrindex.query.cluster_map import lay_out
+from substrindex.query.strings.cluster_map import lay_out
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def letters(tmp_path_factory):
 @pytest.mark.parametrize("string", ["a", "aa", "ab", "猫", "cabba", "猫猫猫", "z", ""])
 @pytest.mark.parametrize("reads", [1e-9, 1e9], ids=["bisected", "read"])
 def test_sides_equal_a_scan_of_the_text(letters, string, reads, monkeypatch):
-    monkeypatch.setattr("substrindex.query.sides._READS_A_BISECTION", reads)
+    monkeypatch.setattr("substrindex.query.strings.sides._READS_A_BISECTION", reads)
     texts, index = letters
     found = [(text, at) for text in texts for at in range(len(text)) if string and text.startswith(string, at)]
     left = Counter(text[:at][-1:] for text, at in found)

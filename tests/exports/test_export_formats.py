@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import substrindex
-from substrindex.corpus.sample import sample_files
+from substrindex.corpus.readers.sample import sample_files
 from substrindex.exports import FORMATS, escape, unescape
 from substrindex.exports.vector_files import decimal_rows
 

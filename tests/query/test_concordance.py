@@ -14,8 +14,8 @@ def test_a_limit_takes_evenly_spaced_lines_in_corpus_order(sample_index, limit):
 
 def test_a_thinned_range_still_gives_an_even_sample(sample_index, monkeypatch):
     every = places(sample_index.concordance("の", None, width=0))
-    monkeypatch.setattr("substrindex.query.concordance._ENOUGH_A_LINE", 1)
-    monkeypatch.setattr("substrindex.query.concordance._ENOUGH_IN_ALL", len(every) // 4)
+    monkeypatch.setattr("substrindex.query.corpus.concordance._ENOUGH_A_LINE", 1)
+    monkeypatch.setattr("substrindex.query.corpus.concordance._ENOUGH_IN_ALL", len(every) // 4)
     shares = [every.index(place) / len(every) for place in places(sample_index.concordance("の", 20))]
     assert shares == pytest.approx([i / 20 for i in range(20)], abs=0.04)
     assert len(set(places(sample_index.concordance("の", len(every) - 1)))) == len(every) - 1

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import substrindex
-from substrindex.corpus.sample import sample_files
+from substrindex.corpus.readers.sample import sample_files
 
 
 @pytest.fixture(scope="module")

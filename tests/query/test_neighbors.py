@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import substrindex
-from substrindex.corpus.sample import sample_files
-from substrindex.query.readable import Distinct
+from substrindex.corpus.readers.sample import sample_files
+from substrindex.query.strings.repeats import Distinct
 
 WARLORDS = {
     "豊臣秀吉",
@@ -51,7 +51,7 @@ def test_raw_neighbors_are_the_nearest_of_all_groups(sample_index):
 
 
 def test_scanning_the_nearest_clusters_finds_what_the_exact_scan_does(sample_index, monkeypatch):
-    monkeypatch.setattr("substrindex.query.neighbors._ROWS_SCANNED", dict.fromkeys(range(3), 1))
+    monkeypatch.setattr("substrindex.query.strings.neighbors._ROWS_SCANNED", dict.fromkeys(range(3), 1))
     queries = [term.string for term in sample_index.terms(40)]
     pairs = [
         [set(strings(sample_index.neighbors(q, raw=True, exact=exact))) for exact in (False, True)] for q in queries

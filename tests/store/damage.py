@@ -18,8 +18,8 @@ from pathlib import Path
 import numpy as np
 
 import substrindex
-from substrindex import kernels
 from substrindex.query.records import plain
+from substrindex.runtime import kernels
 from substrindex.store import Store
 
 STRINGS = ["徳川家康", "の", "関ヶ原", "た。豊臣", "徳川秀吉", "sat on", "the", "mat", "gardens dog", "Ж"]

@@ -8,7 +8,7 @@ from stages import MODES
 from texts import ENGLISH, JAPANESE, assert_refused, records
 
 import substrindex
-from substrindex.corpus.sample import sample_files
+from substrindex.corpus.readers.sample import sample_files
 
 
 @pytest.fixture

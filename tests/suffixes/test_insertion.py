@@ -4,14 +4,14 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from substrindex.corpus.encoding import encode_corpus
-from substrindex.corpus.reading import as_stretches
+from substrindex.corpus.readers.corpus import as_stretches
+from substrindex.corpus.text import encode_corpus
+from substrindex.runtime.workers import start_workers
 from substrindex.suffixes.groups import join_groups
 from substrindex.suffixes.insertion import insert_suffixes
 from substrindex.suffixes.nodes import find_nodes
-from substrindex.suffixes.sorting import sort_suffixes
+from substrindex.suffixes.suffix_array import sort_suffixes
 from substrindex.suffixes.tree import build_tree
-from substrindex.workers import start_workers
 
 DOCUMENTS = st.lists(st.builds(str.__mul__, st.text("ab. 。", max_size=6), st.integers(1, 30)), max_size=5)
 

@@ -7,7 +7,7 @@ import pytest
 from stages import MODES, analysed, representatives, running, sorted_text
 
 import substrindex
-from substrindex.suffixes import merging, nodes, shards, sorting, ties
+from substrindex.suffixes import merge, nodes, shards, suffix_array, ties
 
 UNITS = ["char", "word"]
 
@@ -33,8 +33,8 @@ def test_suffixes_sort_to_their_documents_end_then_by_position(seed, unit, tiny_
 @pytest.fixture(params=[(5, 1), (7, 2), (40, 4), (150, 16)], ids=str)
 def tiny_shards(request, monkeypatch):
     size, side = request.param
-    monkeypatch.setattr(sorting, "_LARGEST_SHARD", size)
-    monkeypatch.setattr(merging, "_RANGE", 30)
+    monkeypatch.setattr(suffix_array, "_LARGEST_SHARD", size)
+    monkeypatch.setattr(merge, "_RANGE", 30)
     for name, value in {"_SIDE": side, "DEPTH": side**2, "_BLOCK": 11}.items():
         monkeypatch.setattr(ties, name, value)
 

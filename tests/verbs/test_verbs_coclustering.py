@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from substrindex import verbs
-from substrindex.kernels import compiled
+from substrindex.runtime.kernels import compiled
+from substrindex.runtime.workers import start_workers
 from substrindex.verbs.aizawa import cell_information, information, prune
 from substrindex.verbs.blocks import Block
 from substrindex.verbs.growth import merge_near_duplicates
 from substrindex.verbs.matrix import Matrix, unit_length, weighted
 from substrindex.verbs.similarity import nearest_by_cosine
-from substrindex.workers import start_workers
 
 
 def gain(grid, verb_sums, noun_sums, total, discount):

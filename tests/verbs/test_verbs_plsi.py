@@ -5,10 +5,10 @@ import pytest
 from scipy.stats import entropy
 
 from substrindex import verbs
+from substrindex.runtime.workers import start_workers
 from substrindex.verbs.divergence import nearest_by_divergence, skew_divergences
 from substrindex.verbs.matrix import Matrix
 from substrindex.verbs.plsi import fit
-from substrindex.workers import start_workers
 
 COUNTS = np.random.default_rng(0).poisson(np.random.default_rng(1).gamma(0.5, 3, (12, 20))).astype(float)
 

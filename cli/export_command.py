@@ -1,0 +1,66 @@
+"""The `export` command."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from substrindex.errors import OptionError
+
+from .input_options import EncodingOption
+from .options import DEFAULT_INDEX, CutOption, IndexOption, open_index
+from .output import note, print_json
+
+
+def export(
+    to: Annotated[
+        str,
+        typer.Option(metavar="FORMAT", help="brown, mkcls, srilm, word2vec, word2vec-binary, projector or csv."),
+    ] = "csv",
+    index: IndexOption = DEFAULT_INDEX,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="By default stdout. For projector, a folder."),
+    ] = None,
+    vocabulary: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="List these words: one a line, or WORD<TAB>COUNT; - is stdin."),
+    ] = None,
+    view: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="By default adjacent for brown, mkcls and srilm, else the index's first."),
+    ] = None,
+    clusters: CutOption = None,
+    encoding: EncodingOption = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Write the entries as JSON Lines, or with -o the summary.")
+    ] = False,
+) -> None:
+    """Write classes or vectors in a format that another tool reads.
+
+    Example: substrindex export --to mkcls --clusters 64 -o classes.tsv
+    """
+    from substrindex.exports import pipeline
+
+    format_, opened = pipeline.format_named(to), open_index(index)
+    output = None if output == Path("-") else output
+    if as_json and output is None:
+        listing = pipeline.listing_for(
+            opened, to, view=view, clusters=clusters, vocabulary=vocabulary, encoding=encoding
+        )
+        print_json(listing.records(format_.has_vectors))
+        exported = listing.summary([])
+    else:
+        if format_.binary and output is None and sys.stdout.isatty():
+            raise OptionError(f"{to} is not for a terminal; name a file with -o")
+        out = output or sys.stdout.buffer
+        exported = pipeline.export(
+            opened, out, to=to, view=view, clusters=clusters, vocabulary=vocabulary, encoding=encoding
+        )
+        if as_json:
+            print_json([exported.as_dict()])
+    sys.stdout.flush()  # The tally comes last, and only if all was written.
+    place = f" to {' and '.join(exported.files)}" if exported.files else ""
+    origins = ", ".join(f"{count:,} {origin}" for origin, count in exported.origins.items())
+    note(f"Exported {exported.strings:,} strings in {exported.classes:,} classes of {exported.view}{place}: {origins}")

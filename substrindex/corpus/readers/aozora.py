@@ -1,0 +1,63 @@
+"""Aozora Bunko's text files: the work itself, without header, ruby, notes or colophon."""
+
+import re
+from collections.abc import Iterator
+
+from substrindex.corpus.documents import Document
+from substrindex.corpus.readers.plain import split_documents
+from substrindex.corpus.readers.source import Source
+
+_MOST_HEADER_LINES = 10
+_RULE = re.compile(r"-{10,}\s*")
+_COLOPHON = re.compile(r"底本(?:・初出)?[：:]|［＃本文終わり］")
+_NOTE = r"［＃(?:[^［］]|［[^［］]*］)*］"  # A note may quote text that has a note in it.
+# One pass, so that a 《 or ｜ that a note spells out is not then taken for ruby.
+_MARKUP = re.compile(f"※{_NOTE}|{_NOTE}|《[^《》]*》|｜|／″?＼")
+_JIS_POSITION = re.compile(r"(?:水準|、)([12])-(\d\d?)-(\d\d?)[、］]")
+_CODE_POINT = re.compile(r"U\+([0-9A-Fa-f]{4,5})")
+_REPEAT_MARKS = {"／＼": "〳〵", "／″＼": "〴〵"}
+_UNKNOWN_CHARACTER = "〓"  # The typesetter's sign for a character that is not to be had.
+
+
+def read_aozora(source: Source) -> Iterator[Document]:
+    lines = [line for _, line in source.lines()]
+    start = _end_of_header(lines)
+    end = next((i for i in range(start, len(lines)) if _COLOPHON.match(lines[i])), len(lines))
+    title = _plain(source.first_line).strip() if start and not _RULE.fullmatch(source.first_line) else source.title
+    body = "\n".join(map(_plain, lines[start:end])).strip("\n")
+    return split_documents(body.split("\n"), source.documents, title)
+
+
+def _end_of_header(lines: list[str]) -> int:
+    """Title and author end at a blank line. A legend of the markup, between two rules, may follow them."""
+    filled = [i for i, line in enumerate(lines) if line.strip()]
+    rules = [i for i in filled if _RULE.fullmatch(lines[i])]
+    if len(rules) > 1 and rules[0] in filled[:_MOST_HEADER_LINES]:
+        legend = "".join(lines[rules[0] : rules[1]])
+        if "記号について" in legend or "（例）" in legend or "：ルビ" in legend:
+            return rules[1] + 1
+    for i in filled[:_MOST_HEADER_LINES]:
+        if lines[i].rstrip().endswith("。") or i == filled[-1]:
+            break  # An excerpt, which starts with the work itself.
+        if not lines[i + 1].strip():
+            return i + 1
+    return 0
+
+
+def _plain(line: str) -> str:
+    return _MARKUP.sub(
+        lambda found: _character(found[0]) if found[0][0] == "※" else _REPEAT_MARKS.get(found[0], ""), line
+    )
+
+
+def _character(note: str) -> str:
+    """The character outside Shift_JIS that a note gives by its code point or its place in JIS X 0213."""
+    try:
+        if code_point := _CODE_POINT.search(note):
+            return int(code_point[1], 16).to_bytes(4, "big").decode("utf-32-be")
+        if position := _JIS_POSITION.search(note):
+            plane, row, cell = map(int, position.groups())
+            return (b"\x8f" * (plane - 1) + bytes([0xA0 + row, 0xA0 + cell])).decode("euc_jis_2004")
+    except ValueError:
+        pass  # The number names no character.
+    return _UNKNOWN_CHARACTER

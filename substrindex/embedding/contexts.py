@@ -1,0 +1,234 @@
+"""The context matrix X: what stands around the occurrences of strings, counted and then weighted."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from substrindex.arrays import Array, Floats, Ints, bounds_of, frozen
+from substrindex.corpus.alphabet import BORDER
+from substrindex.embedding.recipes import Context
+from substrindex.embedding.sparse import Rows
+from substrindex.runtime.kernels import fastest, kernel, prefetch, unsigned
+from substrindex.suffixes.groups import Ranges
+from substrindex.suffixes.tree import spread
+from substrindex.words.segments import SegmentSequence, segments_before
+
+SOURCE, LEFT, RIGHT, NEAREST, FARTHEST, START, WIDTH, EXPLAINS = range(8)
+"""The columns of a layout, which has one row for each block of X. Numbers past WIDTH share its last column."""
+SYMBOLS, SEGMENTS, PARTS = _SOURCES = range(3)
+FEATURES = 10
+PART_STRIDE = 256
+
+
+class Surroundings(NamedTuple):
+    text: Ints
+    suffixes: Ints
+    segments: SegmentSequence
+    parts: Ints
+    """Where each sentence, passage or document starts, then the length of the text."""
+    part_at: Ints
+    """The part that holds every PART_STRIDE-th position."""
+
+
+class Counts(NamedTuple):
+    """Sparse counts. With b blocks, block j of row i is `bounds[i * b + j]:bounds[i * b + j + 1]`."""
+
+    bounds: Ints
+    columns: Ints
+    counts: Ints
+
+
+def lay_out(contexts: Sequence[Context], symbols: int, segments: int, parts: int) -> Ints:
+    sources = [{"symbols": SYMBOLS, "segments": SEGMENTS}.get(context.source, PARTS) for context in contexts]
+    widths = np.array([symbols, segments, parts])[sources]
+    rows = zip(sources, contexts, bounds_of(widths), widths, strict=False)
+    return frozen(
+        np.array([(s, c.left, c.right, c.nearest, c.farthest, at, n, c.explains) for s, c, at, n in rows], np.int64)
+    )
+
+
+def width_of(layout: Ints) -> int:
+    return int(layout[-1, START] + layout[-1, WIDTH])
+
+
+def _check_layout(layout: Ints) -> None:
+    """The tallying loops check no index, and a layout may come from a file."""
+    start = 0
+    for _, left, right, nearest, farthest, first, width, _ in layout.tolist():
+        if not ({left, right} <= {0, 1} and 1 <= nearest <= farthest <= 64 and first == start and 0 < width < 2**31):
+            raise IndexError("the layout of the contexts is broken")
+        start += width
+
+
+def count_contexts(around: Surroundings, layout: Ints, strings: Ranges, occurrences: int) -> Counts:
+    """Count over at most so many evenly spread occurrences of each string."""
+    _check_layout(layout)
+    taken = np.minimum(np.maximum(strings.counts, 0), occurrences)
+    each = int(
+        (np.maximum(layout[:, LEFT] + layout[:, RIGHT], 1) * (layout[:, FARTHEST] - layout[:, NEAREST] + 1)).sum()
+    )
+    room = int(np.minimum(taken * each, width_of(layout)).sum()) + 1
+    counted = Counts(
+        np.zeros(len(taken) * len(layout) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int32)
+    )
+    places = np.empty((2 * len(_SOURCES), int(taken.max(initial=0))), np.int64)
+    tally = np.zeros(width_of(layout), np.int32)
+    fastest(_count, 2 * each * int(taken.sum()))(around, layout, strings, taken, places, places.ravel(), tally, counted)
+    return Counts(counted.bounds, counted.columns[: counted.bounds[-1]], counted.counts[: counted.bounds[-1]])
+
+
+@kernel()
+def _count(
+    around: Surroundings, layout: Ints, strings: Ranges, taken: Ints, places: Ints, flat: Ints, tally: Ints, out: Counts
+) -> None:
+    """`flat` is `places` in one dimension: a memoryview, which stands for it when interpreted, has no rows."""
+    used = sources = 0
+    for block in range(len(layout)):
+        sources |= 1 << layout[block, SOURCE]
+    for row in range(len(taken)):
+        _locate(around, sources, strings, row, taken[row], places)
+        for block in range(len(layout)):
+            source = layout[block, SOURCE]
+            for side in range(2):
+                sample = flat[(2 * source + side) * places.shape[1] :][: taken[row] if source != PARTS else 0]
+                if layout[block, LEFT + side] and source == SYMBOLS:
+                    used = _tally(around.text, sample, 2 * side - 1, layout, block, tally, out.columns, used)
+                elif layout[block, LEFT + side]:
+                    used = _tally(
+                        around.segments.numbers, sample, 2 * side - 1, layout, block, tally, out.columns, used
+                    )
+            for i in range(taken[row] if source == PARTS else 0):
+                part = min(max(places[2 * PARTS, i], 0), layout[block, WIDTH] - 1)
+                used = _note(layout[block, START] + part, tally, out.columns, used)
+            _flush(tally, out, out.bounds[row * len(layout) + block], used)
+            out.bounds[row * len(layout) + block + 1] = used
+
+
+@kernel(inline=True, checked=False)
+def _flush(tally: Ints, out: Counts, start: int, end: int) -> None:
+    for i in range(start, end):
+        column = unsigned(out.columns[unsigned(i)])
+        out.counts[unsigned(i)], tally[column] = tally[column], 0
+
+
+@kernel(inline=True)
+def _locate(around: Surroundings, sources: int, strings: Ranges, row: int, taken: int, places: Ints) -> None:
+    """For each occurrence: the symbol and the segment just left and right of it, and its part.
+
+    Each loop fetches what the next needs, so that the cache misses of all the occurrences overlap.
+    """
+    length = strings.lengths[row]
+    for i in range(taken):
+        position = spread(around.suffixes, strings.firsts[row], strings.counts[row], taken, i)
+        places[2 * SYMBOLS, i], places[2 * SYMBOLS + 1, i] = position - 1, position + length
+        prefetch(around.text, position - 2)
+        prefetch(around.text, position + length + 2)
+        if sources >> SEGMENTS & 1:
+            prefetch(around.segments.ranks, position)
+    for i in range(taken if sources >> SEGMENTS & 1 else 0):
+        start, end = places[2 * SYMBOLS, i] + 1, places[2 * SYMBOLS + 1, i]
+        places[2 * SEGMENTS, i] = segments_before(around.segments, start) - 1
+        places[2 * SEGMENTS + 1, i] = segments_before(around.segments, end)
+        prefetch(around.segments.numbers, places[2 * SEGMENTS, i])
+    for i in range(taken if sources >> PARTS & 1 else 0):
+        part = around.part_at[(places[2 * SYMBOLS, i] + 1) // PART_STRIDE]
+        while around.parts[part + 1] <= places[2 * SYMBOLS, i] + 1:
+            part += 1
+        places[2 * PARTS, i] = part
+
+
+@kernel(inline=True, checked=False)
+def _tally(
+    sequence: Ints, sample: Ints, direction: int, layout: Ints, block: int, tally: Ints, columns: Ints, used: int
+) -> int:
+    start, last = layout[block, START], layout[block, WIDTH] - 1
+    nearest, farthest = layout[block, NEAREST], layout[block, FARTHEST]
+    for place in sample:
+        for distance in range(farthest):
+            number = sequence[unsigned(min(max(place + distance * direction, 0), len(sequence) - 1))]
+            if distance + 1 >= nearest:
+                used = _note(start + min(max(number, 0), last), tally, columns, used)
+            if number == BORDER:
+                break
+    return used
+
+
+@kernel(inline=True, checked=False)
+def _note(column: int, tally: Ints, columns: Ints, used: int) -> int:
+    """Count a column, and list it if it is new. A branch here would be mispredicted."""
+    before = tally[unsigned(column)]
+    columns[unsigned(used)], tally[unsigned(column)] = column, before + 1
+    return used + int(before == 0)
+
+
+def raw_rows(counted: Counts, layout: Ints) -> Rows:
+    """The paper's X: counts of symbols, and 0 or 1 for sentences and documents."""
+    binary = layout[0, SOURCE] == PARTS
+    values = np.ones(len(counted.counts), np.float32) if binary else counted.counts.astype(np.float32)
+    return Rows(counted.bounds[:: len(layout)].copy(), counted.columns, values)
+
+
+def column_shares(counted: Iterable[Counts], layout: Ints) -> Floats:
+    """Each column's share of its block's counts."""
+    totals = np.ones(width_of(layout))
+    for part in counted:
+        np.add.at(totals, part.columns, part.counts.astype(np.float64))
+    shares: Floats = (totals / np.repeat(np.add.reduceat(totals, layout[:, START]), layout[:, WIDTH])).astype(
+        np.float32
+    )
+    return frozen(shares)
+
+
+def weighted_rows(counted: Counts, rarities: Floats, block_weights: Floats) -> Rows:
+    """sqrt(count * rarity), with each block scaled to the length of its weight."""
+    squares = rarities.take(counted.columns)
+    np.multiply(squares, counted.counts, out=squares, dtype=np.float32, casting="unsafe")
+    fastest(_scale_blocks, 2 * len(squares))(counted.bounds, block_weights, squares)
+    return Rows(counted.bounds[:: len(block_weights)].copy(), counted.columns, np.sqrt(squares, out=squares))
+
+
+@kernel(checked=False)
+def _scale_blocks(bounds: Ints, block_weights: Floats, squares: Floats) -> None:
+    for run in range(len(bounds) - 1):
+        block, weight = squares[bounds[run] : bounds[run + 1]], block_weights[run % len(block_weights)]
+        total = np.float32(1e-30)
+        for square in block:
+            total += square
+        for i in range(len(block)):
+            block[i] *= weight * weight / total
+
+
+def top_features(counted: Counts, layout: Ints, shares: Floats) -> tuple[Ints, Ints]:
+    """For each row, the FEATURES columns that most exceed their expected counts, and their counts (0 for none)."""
+    columns, counts = np.zeros((2, (len(counted.bounds) - 1) // len(layout), FEATURES), np.int32)
+    fastest(_top_features, 3 * len(counted.counts))(counted, layout, shares, np.empty(FEATURES), columns, counts)
+    return columns, counts
+
+
+@kernel()
+def _top_features(counted: Counts, layout: Ints, shares: Floats, scores: Array, columns: Ints, counts: Ints) -> None:
+    for row in range(len(columns)):
+        for place in range(FEATURES):
+            scores[place] = -np.inf
+        for block in range(len(layout)):
+            if not layout[block, EXPLAINS]:
+                continue
+            start, end = counted.bounds[row * len(layout) + block], counted.bounds[row * len(layout) + block + 1]
+            total = 0
+            for i in range(start, end):
+                total += counted.counts[i]
+            for i in range(start, end):
+                if counted.counts[i] <= scores[FEATURES - 1]:  # No score exceeds its count.
+                    continue
+                expected = total * np.float64(shares[counted.columns[i]])
+                score = (counted.counts[i] - expected) / math.sqrt(expected + 1)
+                place = FEATURES - 1
+                if score <= scores[place]:
+                    continue
+                while place and score > scores[place - 1]:
+                    scores[place] = scores[place - 1]
+                    columns[row, place], counts[row, place] = columns[row, place - 1], counts[row, place - 1]
+                    place -= 1
+                scores[place], columns[row, place], counts[row, place] = score, counted.columns[i], counted.counts[i]

@@ -1,0 +1,78 @@
+"""A fitted view as a function from strings to vectors. Builds and queries both go through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from substrindex.arrays import Floats, Ints, unit_rows
+from substrindex.embedding.contexts import Counts, Surroundings, count_contexts, raw_rows, weighted_rows
+from substrindex.embedding.pieces import Spellings, known_pieces, pieces_of
+from substrindex.embedding.sparse import Rows, multiply
+from substrindex.suffixes.groups import Ranges
+
+_HALF_TRUSTED = 10
+"""Contexts weigh sqrt(count / (count + this)) against the spelling, so that a rare string leans on its pieces."""
+
+
+@dataclass(frozen=True)
+class ContextModel:
+    """From suffix ranges to rows of X."""
+
+    around: Surroundings
+    layout: Ints
+    occurrences: int
+    shares: Floats
+    block_weights: Floats | None
+    """None for raw counts."""
+
+    @cached_property
+    def _rarities(self) -> Floats:
+        return np.reciprocal(np.sqrt(self.shares))
+
+    def count(self, strings: Ranges) -> Counts:
+        return count_contexts(self.around, self.layout, strings, self.occurrences)
+
+    def rows(self, counted: Counts) -> Rows:
+        if self.block_weights is None:
+            return raw_rows(counted, self.layout)
+        return weighted_rows(counted, self._rarities, self.block_weights)
+
+
+@dataclass(frozen=True)
+class SpellingModel:
+    table: Ints
+    vectors: Floats
+    longest_inner: int
+    weight: float
+    """How much it adds to the contexts of a string that occurs."""
+
+    def predict(self, spellings: Spellings, length: float) -> Floats:
+        """Rows of the given length, or zero where no piece is known."""
+        rows = known_pieces(pieces_of(spellings, self.longest_inner), self.table)
+        return unit_rows(multiply(rows, self.vectors), length)
+
+
+@dataclass(frozen=True)
+class Embedding:
+    contexts: ContextModel
+    projection: Floats
+    mean: Floats
+    spelling: SpellingModel | None = None
+
+    def project(self, counted: Counts) -> Floats:
+        """The unit vectors of the contexts alone."""
+        vectors = multiply(self.contexts.rows(counted), self.projection)
+        vectors -= self.mean
+        return unit_rows(vectors)
+
+    def smooth(self, vectors: Floats, counts: Ints, spell: Callable[[], Spellings]) -> Floats:
+        """Add what the spelling predicts to projected vectors, in place. Every row comes out with length 1."""
+        if self.spelling and self.spelling.weight:
+            vectors *= np.sqrt(counts / (counts + _HALF_TRUSTED)).astype(np.float32)[:, None]
+            vectors += self.spelling.predict(spell(), self.spelling.weight)
+            unit_rows(vectors)
+        blank = np.flatnonzero(vectors[:, 0] == 0)
+        vectors[blank[~vectors[blank].any(axis=1)], 0] = 1  # Contexts that the projection has never seen.
+        return vectors

@@ -1,0 +1,1 @@
+"""What an index shows of its corpus."""

@@ -1,0 +1,173 @@
+"""The stored text and its groups: everything that an index knows apart from its views."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from substrindex.arrays import Ints
+from substrindex.corpus.alphabet import Alphabet
+from substrindex.embedding.pieces import Spellings
+from substrindex.errors import OptionError
+from substrindex.query.bisection import first_ranks
+from substrindex.query.checks import check_length
+from substrindex.query.records import Extent
+from substrindex.query.strings.repeats import edges_of
+from substrindex.query.word_alphabet import StoredWords
+from substrindex.runtime.kernels import for_interpreter
+from substrindex.store import Store
+from substrindex.suffixes.extension import common_extension
+from substrindex.suffixes.groups import NO_GROUP, Ranges
+from substrindex.suffixes.tree import DEPTH, GROUP, Tree, search, search_all, walk
+from substrindex.words.wholeness import LOOSE_RIGHT, WHOLE, Phrases
+
+_LONG_QUERY = 2000
+
+
+class Match(NamedTuple):
+    """A string's suffix range. `after` is how far its representative goes on past it, if it has a group."""
+
+    first: int
+    size: int
+    length: int
+    group: int
+    after: int
+
+    def as_ranges(self) -> Ranges:
+        return Ranges(*np.array([[self.first], [self.size], [self.length]], np.int64))
+
+
+class StoredText:
+    def __init__(self, store: Store) -> None:
+        options = store.settings["options"]
+        self.store = store
+        self.tree = Tree(store["text"], store["suffixes"], store["tree"], options["max_length"])
+        self.kinds = store["alphabet/kinds"]
+        self.groups = Ranges(*(store[f"groups/{name}"] for name in Ranges._fields))
+        self.phrases = Phrases(*(store[f"phrases/{name}"] for name in Phrases._fields))
+        self.documents = store["documents/starts"]
+        self.is_spaced: bool = options["unit"] == "word"
+        self._plain: Tree = for_interpreter(self.tree)
+        self._plain_groups: Ranges = for_interpreter(self.groups)
+        self._plain_phrases: Phrases = for_interpreter(self.phrases)
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        spellings, normalization = self.store.strings("alphabet/spellings"), self.store.settings["options"]["normalize"]
+        if self.is_spaced:
+            return StoredWords(spellings, normalization)
+        return Alphabet(spellings.tolist(), "char", normalization)
+
+    def find(self, string: str) -> Match:
+        if not isinstance(string, str):
+            raise OptionError(f"a query is a str, not {type(string).__name__}; for many strings use the batch calls")
+        if len(string) > _LONG_QUERY:
+            check_length(len(string))
+            symbols, bounds = self.alphabet.encode_many([string])
+            if bounds[1] > _LONG_QUERY:  # Too long for any group.
+                ranges = search_all(self.tree, symbols, bounds[:1], bounds[1:])[0]
+                return Match(int(ranges.firsts[0]), int(ranges.counts[0]), len(symbols), NO_GROUP, 0)
+        encoded = self.alphabet.encode(string)
+        first, count, slot = search(self._plain, encoded, 0, len(encoded))  # type: ignore[arg-type]
+        slots = self._plain.slots
+        return Match(first, count, len(encoded), slots[slot, GROUP], slots[slot, DEPTH] - len(encoded))
+
+    def decode(self, start: int, end: int) -> str:
+        return self.alphabet.decode(self._plain.text[start:end])
+
+    def decode_all(self, starts: Ints, ends: Ints) -> list[str]:
+        return list(map(self.decode, starts.tolist(), ends.tolist()))
+
+    def as_stored(self, string: str) -> str:
+        """A string as a phrase of this index would be spelled."""
+        return self.alphabet.normalized(string).strip()
+
+    def spellings_of(self, strings: list[str]) -> Spellings:
+        return Spellings(*self.alphabet.spell_many(strings))
+
+    def positions(self, first: int, count: int) -> Ints:
+        return self.tree.suffixes[first : first + count]
+
+    def representative_span(self, match: Match) -> tuple[int, int, int]:
+        """Where one occurrence of a string that occurs starts, and where its representative starts and ends there."""
+        position = self._plain.suffixes[match.first]
+        if match.group != NO_GROUP:
+            end = position + match.length + match.after
+            return position, end - self._plain_groups.lengths[match.group], end
+        before, after = common_extension(
+            self.tree.text, self.kinds, self.positions(match.first, match.size), match.length
+        )
+        return position, position - before, position + match.length + after
+
+    def extent(self, match: Match) -> Extent:
+        position, start, end = self.representative_span(match)
+        shortest = self._shortest_members(match.group, start, end) if match.group != NO_GROUP else []
+        return Extent(self.decode(start, position), self.decode(position + match.length, end), shortest)
+
+    def _shortest_members(self, group: int, start: int, end: int) -> list[str]:
+        tree = self._plain
+        starts = range(start, min(end, start + 4 * tree.max_length))
+        for length in range(1, min(end - start, tree.max_length) + 1):
+            spans = [(at, at + length) for at in starts if at + length <= end]
+            members = [span for span in spans if tree.slots[walk(tree, tree.text, *span)[0], GROUP] == group]
+            if members:
+                return [self.decode(*span) for span in members]
+        return []
+
+    def representative(self, group: int) -> str:
+        start = self._plain.suffixes[self._plain_groups.firsts[group]]
+        return self.decode(start, start + self._plain_groups.lengths[group])
+
+    def phrase(self, group: int) -> str:
+        start = self._plain.suffixes[self._plain_groups.firsts[group]] + self._plain_phrases.offsets[group]
+        return self.decode(start, start + self._plain_phrases.lengths[group])
+
+    def phrase_starts(self, groups: Ints) -> Ints:
+        starts: Ints = self.tree.suffixes.take(self.groups.firsts.take(groups)) + self.phrases.offsets.take(groups)
+        return starts
+
+    def spell(self, groups: Ints) -> list[str]:
+        """`phrase` of each group."""
+        starts = self.phrase_starts(groups)
+        return self.decode_all(starts, starts + self.phrases.lengths.take(groups))
+
+    @cached_property
+    def symbol_bounds(self) -> Ints:
+        """The suffixes that begin with symbol i have the ranks from item i up to item i + 1."""
+        symbols, size = np.arange(len(self.kinds) + 1), len(self.tree.suffixes)
+        return first_ranks(self.tree, np.zeros_like(symbols), np.full_like(symbols, size), 0, symbols)
+
+    @cached_property
+    def completing_phrases(self) -> tuple[Ints, Ints]:
+        """The groups whose phrases can complete a prefix, sorted by their first symbols, and those symbols."""
+        groups = np.flatnonzero((self.phrases.wholeness >= WHOLE) & (self.phrases.edges & LOOSE_RIGHT == 0))
+        symbols = self.tree.text.take(self.phrase_starts(groups))
+        order = np.argsort(symbols, kind="stable")
+        return groups[order], symbols[order]
+
+    @cached_property
+    def sorted_spellings(self) -> list[tuple[str, int]]:
+        """Each with its symbol."""
+        return sorted((spelling, symbol) for symbol, spelling in enumerate(self.alphabet.spellings))
+
+    @cached_property
+    def glue_edges(self) -> tuple[set[str], set[str]]:
+        """How the corpus's function words begin, and how they end."""
+        starts, lengths = self.store["segments/examples"][self.store["segments/glue"] > 0].T
+        edges = [edges_of(word, self.is_spaced) for word in self.decode_all(starts, starts + lengths)]
+        return {first for first, _ in edges}, {last for _, last in edges}
+
+    def documents_at(self, positions: Ints) -> Ints:
+        # In the stored type, or numpy would convert every document's start at each call.
+        return self.documents.searchsorted(positions.astype(self.documents.dtype, copy=False), "right") - 1
+
+    def label(self, document: int) -> str:
+        """A document's title, or failing that its id, or its number."""
+        strings = self.store.strings
+        return strings("documents/titles")[document] or strings("documents/ids")[document] or f"document {document}"
+
+    def windows(self, starts: Ints, ends: Ints, width: int) -> tuple[Ints, Ints, Ints]:
+        """Each stretch's document, and its start and end when it is widened on both sides within that."""
+        documents, reach = self.documents_at(starts), np.int64(min(width, len(self.tree.text)))
+        lows, highs = self.documents[documents], self.documents[documents + 1] - 1
+        return documents, np.maximum(starts - reach, lows), np.minimum(ends + reach, highs)

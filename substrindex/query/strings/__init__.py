@@ -1,0 +1,1 @@
+"""What an index says of a string, and of its clusters."""

@@ -1,0 +1,29 @@
+"""What `info` says of an index."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from substrindex.query.records import Info
+from substrindex.query.stored_view import StoredView
+from substrindex.words.wholeness import TIERS, WHOLE_TIER
+
+
+def describe(views: Sequence[StoredView]) -> Info:
+    text, store = views[0].text, views[0].text.store
+    return Info(
+        path=str(store.path),
+        format_version=store.format_version,
+        build_id=store.build_id,
+        bytes=store.size,
+        characters=store.settings["characters"],
+        symbols=len(text.tree.suffixes),
+        alphabet=len(text.kinds) - 1,
+        documents=len(text.documents) - 1,
+        groups=len(text.groups.counts),
+        phrases=int(np.diff(views[0].shelves)[WHOLE_TIER::TIERS].sum()),
+        views={view.name: {"rank": view.vectors.shape[1], "clusters": view.unknown_cluster} for view in views},
+        options=dict(store.settings["options"]),
+        added=dict(store.settings["added"]),
+        sample=store.settings["sample"],
+    )

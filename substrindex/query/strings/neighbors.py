@@ -1,0 +1,91 @@
+"""The groups nearest to a vector, from a scan of the nearest clusters."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from substrindex.arrays import Floats, Ints, largest
+from substrindex.query.batches import over_blocks
+from substrindex.query.checks import finite
+from substrindex.query.records import Neighbor
+from substrindex.query.stored_view import StoredView
+from substrindex.query.strings.loose_edges import LooseEdges
+from substrindex.query.strings.repeats import Distinct
+from substrindex.suffixes.groups import NO_GROUP
+from substrindex.words.wholeness import ALL_GLUE, LOOSE_TIER, TIERS, WHOLE_TIER
+
+_ROWS_SCANNED = {WHOLE_TIER: 3500, LOOSE_TIER: 7000, TIERS - 1: 13000}
+"""By the last tier that is wanted."""
+
+
+def nearest_groups(view: StoredView, vector: Floats, k: int, left_out: int, exact: bool) -> list[Neighbor]:
+    """Representatives, fragments and all."""
+    if not k or not vector.any():
+        return []
+    groups, similarities = next(_ranked(view, vector, TIERS - 1, k + 1, exact))
+    kept = np.flatnonzero(groups != left_out)[:k]
+    return list(map(Neighbor, map(view.text.representative, groups[kept].tolist()), similarities[kept].tolist()))
+
+
+def nearest_among(
+    view: StoredView, vector: Floats, k: int, strings: list[str], left_out: Sequence[str]
+) -> list[Neighbor]:
+    """The caller's own strings, as given, apart from unknown ones."""
+    if not k or not vector.any():
+        return []
+    distinct = [string for string in dict.fromkeys(strings) if string not in left_out]
+    similarities = over_blocks(view.text, distinct, lambda batch: _cosines(view.vectors_of(batch), vector), vector[:0])
+    best = [i for i in largest(similarities, k).tolist() if similarities[i] > -np.inf]
+    return [Neighbor(distinct[i], float(similarities[i])) for i in best]
+
+
+def _cosines(vectors: Floats, vector: Floats) -> Floats:
+    return np.where(vectors.any(axis=1), np.minimum(vectors @ vector, 1), -np.inf)
+
+
+def nearest_phrases(
+    view: StoredView, vector: Floats, k: int, queries: Sequence[str], left_out: Sequence[int], exact: bool
+) -> list[Neighbor]:
+    """Whole phrases that are neither one of the queries nor an earlier result with a bit added or cut."""
+    if not k or not vector.any():
+        return []
+    queries = list(map(view.text.as_stored, queries))
+    loose = LooseEdges(view.text, queries)
+    # Only a function word has function words as neighbors.
+    asked = view.text.phrases.edges[[group for group in left_out if group != NO_GROUP]]
+    banned = 0 if (asked & ALL_GLUE).any() else ALL_GLUE
+    for groups, similarities in _ranked(
+        view, vector, LOOSE_TIER if loose.are_allowed else WHOLE_TIER, 2 * k + 4, exact
+    ):
+        distinct, found = Distinct(queries), []
+        edges = view.text.phrases.edges[groups]
+        kept = (edges & banned == 0) & loose.may_fit(groups, edges)
+        columns = groups[kept].tolist(), edges[kept].tolist(), similarities[kept].tolist()
+        for group, flags, similarity in zip(*columns, strict=True):
+            phrase = view.text.phrase(group)
+            if group not in left_out and loose.fits(phrase, flags) and distinct.admits(phrase, not flags):
+                found.append(Neighbor(phrase, similarity))
+                if len(found) == k:
+                    return found
+    return found
+
+
+def _ranked(view: StoredView, vector: Floats, last_tier: int, k: int, exact: bool) -> Iterator[tuple[Ints, Floats]]:
+    """The nearest k groups with their cosines, then ever more of them, until all have been given."""
+    order = np.argsort(-(view.centroids @ vector))
+    starts = view.shelves[order * TIERS]
+    sizes = view.shelves[order * TIERS + last_tier + 1] - starts
+    ends = np.cumsum(sizes)
+    scores, scanned = np.empty(ends[-1], np.float32), 0
+    while True:
+        wanted = len(order) if exact else int(np.searchsorted(ends, max(_ROWS_SCANNED[last_tier], 50 * k))) + 1
+        new = slice(scanned, wanted)
+        for start, size, end in zip(starts[new].tolist(), sizes[new].tolist(), ends[new].tolist(), strict=True):
+            np.dot(view.vectors[start : start + size], vector, scores[end - size : end])
+        scanned = min(wanted, len(order))
+        best = largest(finite(scores[: ends[scanned - 1]]), k)
+        clusters = np.searchsorted(ends, best, "right")
+        yield view.groups[starts[clusters] + sizes[clusters] - ends[clusters] + best], np.minimum(scores[best], 1)
+        if k >= ends[-1]:
+            return
+        k *= 4

@@ -1,0 +1,1 @@
+"""What an index finds in a running text."""

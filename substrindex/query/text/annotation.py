@@ -1,0 +1,137 @@
+"""The phrases of a running text, and their classes."""
+
+import re
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from substrindex.arrays import Floats, Ints, frozen
+from substrindex.corpus.kinds import BLANK, LINKS, PUNCTUATION, SCRIPT, point_kinds
+from substrindex.corpus.normalization import normalize_joined
+from substrindex.embedding.pieces import Spellings
+from substrindex.query.records import Phrase
+from substrindex.query.spans import positions_within
+from substrindex.query.stored_text import StoredText
+from substrindex.query.stored_view import Batch, StoredView, search_strings
+from substrindex.runtime.kernels import fastest, kernel
+from substrindex.suffixes.groups import NO_GROUP, Ranges
+from substrindex.suffixes.tree import GROUP, ROOT, Tree, search_all, step
+from substrindex.words.segments import split_segments
+from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT, WHOLE
+
+_TOKEN = re.compile(r"\S+")
+
+
+class Wholes(NamedTuple):
+    lengths: Ints
+    edges: Ints
+    wholeness: Floats
+
+
+class Reading(NamedTuple):
+    """A text as symbols. Symbol i came from `text[starts[i]:ends[i]]`."""
+
+    symbols: Ints
+    starts: Ints
+    ends: Ints
+    spans: Ints
+    """The first symbol of each phrase found (row 0), and the one after its last (row 1)."""
+    batch: Batch
+    """The phrases found. Only those without a group have their suffix range filled in."""
+
+    def offsets(self) -> tuple[Ints, Ints]:
+        """Where each phrase starts and ends in the text."""
+        return self.starts.take(self.spans[0]), self.ends.take(self.spans[1] - 1)
+
+
+def read(stored: StoredText, text: str) -> Reading:
+    return _read_words(stored, text) if stored.is_spaced else _read_characters(stored, text)
+
+
+def annotate(view: StoredView, text: str, clusters: int | None) -> list[Phrase]:
+    reading = read(view.text, text)
+    return phrases_at(text, *reading.offsets(), view.coarsened(view.clusters_of(reading.batch), clusters))
+
+
+def phrases_at(text: str, starts: Ints, ends: Ints, clusters: Ints) -> list[Phrase]:
+    spans = starts.tolist(), ends.tolist()
+    strings = [text[start:end] for start, end in zip(*spans, strict=True)]
+    # Phrase's own constructor is Python code, and would take as long as everything else together.
+    return list(map(tuple.__new__, repeat(Phrase), zip(*spans, strings, clusters.tolist(), strict=True)))
+
+
+def _read_words(stored: StoredText, text: str) -> Reading:
+    offsets = np.array([token.span() for token in _TOKEN.finditer(text)], np.int64).reshape(-1, 2)
+    batch = search_strings(stored, text.split())
+    return Reading(batch.symbols, offsets[:, 0], offsets[:, 1], np.arange(len(offsets)) + np.arange(2)[:, None], batch)
+
+
+def _read_characters(stored: StoredText, text: str) -> Reading:
+    points, origins = normalize_joined(text, np.array([0, len(text)]), stored.alphabet.normalization)
+    if origins is None:
+        gaps = np.arange(len(text) + 1)
+        starts, ends = gaps[:-1], gaps[1:]
+    else:
+        starts, ends = origins, np.append(origins, len(text))[np.searchsorted(origins, origins, "right")]
+    symbols, kinds = frozen(stored.alphabet.symbols_of_points(points)), point_kinds(points).astype(np.uint8)
+    bounds, slots = split_segments(stored.tree, symbols, kinds)
+    if origins is not None:  # What one character expands to stays together.
+        kept = np.flatnonzero(np.diff(starts, prepend=-1)[bounds[:-1]])
+        merged = np.diff(kept, append=len(slots)) > 1
+        bounds, slots = np.append(bounds[kept], len(symbols)), np.where(merged, ROOT, slots[kept])
+    table = np.empty((3, len(slots)), np.int64)
+    found = fastest(_join_segments, 10 * len(slots))(
+        stored.tree, wholes_of(stored), symbols, kinds, bounds, slots, table
+    )
+    spans, groups = table[:2, :found], table[2, :found]
+    # Only the phrases without a group are searched for.
+    ranges = Ranges(np.zeros(found, np.int64), np.zeros(found, np.int64), spans[1] - spans[0])
+    (rare,) = (groups == NO_GROUP).nonzero()
+    if len(rare):
+        searched, groups[rare] = search_all(stored.tree, symbols, spans[0][rare], spans[1][rare])
+        ranges.firsts[rare], ranges.counts[rare] = searched.firsts, searched.counts
+
+    def spell(rows: Ints) -> Spellings:
+        positions, bounds = positions_within(*spans[:, rows])
+        return Spellings(points[positions], bounds)
+
+    return Reading(symbols, starts, ends, spans, Batch(symbols, spans[0], ranges, groups, spell))
+
+
+def wholes_of(stored: StoredText) -> Wholes:
+    return Wholes(stored.phrases.lengths, stored.phrases.edges, stored.phrases.wholeness)
+
+
+@kernel(inline=True)
+def is_whole(wholes: Wholes, group: int, length: int) -> bool:
+    if group == NO_GROUP or wholes.lengths[group] != length:
+        return False
+    return bool(wholes.wholeness[group] >= np.float32(WHOLE) and not wholes.edges[group] & (LOOSE_LEFT | LOOSE_RIGHT))
+
+
+@kernel()
+def _join_segments(tree: Tree, wholes: Wholes, symbols: Ints, kinds: Ints, bounds: Ints, slots: Ints, out: Ints) -> int:
+    """From left to right, the longest run of segments that is a whole phrase, or else one segment.
+
+    `out` gets the start, end and group of each that is not blank.
+    """
+    segment = found = 0
+    while segment < len(slots):
+        start, slot, last = bounds[segment], slots[segment], segment
+        group = tree.slots[slot, GROUP] if bounds[segment + 1] - start <= tree.max_length else NO_GROUP
+        later, position = segment + 1, bounds[segment + 1]
+        while slot != ROOT and position < min(len(symbols), start + tree.max_length):
+            if kinds[position] & (SCRIPT | LINKS) == PUNCTUATION:
+                break
+            slot, position = step(tree, slot, position - start, symbols[position]), position + 1
+            if slot != ROOT and position == bounds[later + 1]:
+                if is_whole(wholes, tree.slots[slot, GROUP], position - start):
+                    last, group = later, tree.slots[slot, GROUP]
+                later += 1
+        if kinds[start] & SCRIPT != BLANK or bounds[segment + 1] > start + 1:
+            out[0, found], out[1, found], out[2, found] = start, bounds[last + 1], group
+            found += 1
+            segment = last
+        segment += 1
+    return found

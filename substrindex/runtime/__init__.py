@@ -1,0 +1,1 @@
+"""What all stages run on: compiled kernels, threads, memory and Dask."""

@@ -1,0 +1,1 @@
+"""Adds documents to an index that exists."""

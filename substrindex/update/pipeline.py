@@ -1,0 +1,115 @@
+"""stored index + files -> symbols -> merged suffix array -> groups -> inherited or projected vectors -> a new file"""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from substrindex.arrays import Ints, frozen
+from substrindex.builder.pipeline import COMPILING, DIGEST_BYTES, read_text
+from substrindex.builder.resources import check_room, reserve_for_text, start_build
+from substrindex.builder.saving import save_analysis, save_text
+from substrindex.corpus.documents import Document
+from substrindex.corpus.readers.corpus import Corpus
+from substrindex.corpus.text import MAX_ALPHABET, MAX_SYMBOLS, Text
+from substrindex.errors import LimitError
+from substrindex.options import Options
+from substrindex.query.stored_text import StoredText
+from substrindex.query.stored_view import StoredView
+from substrindex.runtime.kernels import load_compiler, when_compiling
+from substrindex.runtime.space import Space
+from substrindex.runtime.workers import Progress, Workers, slices
+from substrindex.store import Store
+from substrindex.store.strings import Strings
+from substrindex.store.writer import Writer, writing
+from substrindex.suffixes.insertion import insert_suffixes
+from substrindex.suffixes.suffix_array import sort_suffixes
+from substrindex.update.analysis import reanalyse
+from substrindex.update.views import extend_view
+
+_MERGED_SHARE = 0.2
+"""For an addition of more than this share of the old text, sorting everything is faster than merging."""
+
+
+class _NothingNewError(Exception):
+    """Leaves the file as it is."""
+
+
+def add_to_index(texts: Iterable[object], path: str | os.PathLike[str], running: Options, progress: Progress) -> None:
+    Store(path, "index")  # The reader names the right remedy for a missing or foreign file, where the writer would not.
+    inputs = texts.files if isinstance(texts, Corpus) else ()
+    with (
+        suppress(_NothingNewError),
+        writing(path, "index", inputs=inputs, progress=progress) as out,
+        start_build(running, out.folder, progress) as workers,
+    ):
+        store = Store(path, "index")  # In our turn, so that it holds what the writer before us added.
+        progress("Checking the index", 0, 0)
+        checking = workers.executor.submit(store.verify)
+        load_compiler()
+        checking.result()
+        with when_compiling(partial(progress, COMPILING, 0, 0)):
+            _add(out, StoredText(store), texts, workers)
+
+
+def _add(out: Writer, old: StoredText, texts: Iterable[object], workers: Workers) -> None:
+    settings = old.store.settings
+    options = Options(**settings["options"], view=list(settings["views"]))
+    is_stored = _stored_test(old, workers.space) if options.dedupe else None
+    added = read_text(texts, options, workers, old.alphabet.spellings, is_stored)
+    if not added.counts[1:].any():
+        raise _NothingNewError
+    check_room(len(old.tree.text) + len(added.symbols), len(old.groups.counts), options, out.folder)
+    text = _join(old, added, workers)
+    reserve_for_text(text, workers.space)
+    suffixes = _suffixes(old, added, text, workers)
+    save_text(out, text.symbols, suffixes)
+    found, lineage = reanalyse(old, text, suffixes, options, workers)
+    save_analysis(out, found)
+    for view in options.views:
+        extend_view(out, StoredView(old, view), found, lineage, options, workers)
+    amounts = {"documents": len(added.ids), "characters": added.characters}
+    since_fit = {name: settings["added"][name] + amount for name, amount in amounts.items()}
+    out.settings = settings | out.settings | {"sample": False, "added": since_fit}
+
+
+def _stored_test(old: StoredText, space: Space) -> Callable[[Document], bool]:
+    """Whether the index has a document with the same symbols."""
+    from xxhash import xxh3_128_intdigest as digest
+
+    space.reserve(DIGEST_BYTES * len(old.documents), "--dedupe")
+    stored = {digest(old.tree.text[start : end - 1].data) for start, end in pairwise(old.documents.tolist())}
+    return lambda document: digest(old.alphabet.encode_many([document.text])[0].data) in stored
+
+
+def _join(old: StoredText, added: Text, workers: Workers) -> Text:
+    before, strings = old.tree.text[:-1], old.store.strings
+    if len(before) + len(added.symbols) > MAX_SYMBOLS or len(added.alphabet) > MAX_ALPHABET:
+        raise LimitError(
+            f"{old.store.path}: it would pass the limit of {MAX_SYMBOLS:,} symbols or {MAX_ALPHABET:,} distinct words;"
+            " build another index"
+        )
+    blocks = [before[block] for block in slices(len(before), max(1 << 18, 8 * len(added.counts)))]
+    return Text(
+        frozen(workers.space.join([before, added.symbols], len(before) + len(added.symbols))),
+        added.alphabet,
+        sum(workers.map(None, partial(np.bincount, minlength=len(added.counts)), blocks), added.counts),
+        _join_strings(strings("documents/titles"), added.titles, workers.space),
+        _join_strings(strings("documents/ids"), added.ids, workers.space),
+        old.store.settings["characters"] + added.characters,
+    )
+
+
+def _join_strings(old: Strings, added: Strings, space: Space) -> Strings:
+    bounds = space.join([old.bounds[:-1], added.bounds], len(old) + len(added) + 1)
+    bounds[len(old) :] += len(old.data)
+    return Strings(space.join([old.data, added.data], int(bounds[-1])), bounds)
+
+
+def _suffixes(old: StoredText, added: Text, whole: Text, workers: Workers) -> Ints:
+    if len(added.symbols) > _MERGED_SHARE * len(old.tree.text):
+        return sort_suffixes(whole.symbols, whole.counts, workers)
+    return insert_suffixes(old.tree, added.symbols, sort_suffixes(added.symbols, added.counts, workers), workers)

@@ -1,0 +1,50 @@
+"""The segments of a text that has grown. The old part keeps its cuts, and every number keeps its meaning."""
+
+import numpy as np
+
+from substrindex.arrays import Ints, frozen
+from substrindex.runtime.kernels import compiled, for_interpreter, kernel
+from substrindex.runtime.workers import Workers
+from substrindex.suffixes.tree import ROOT, Tree, walk
+from substrindex.words.segments import (
+    NO_START,
+    RANK_STRIDE,
+    RARE_SEGMENT,
+    Segments,
+    SegmentSequence,
+    mark_segments,
+    pack_segments,
+    segments_before,
+    split_text,
+)
+
+
+def extend_segments(
+    old: SegmentSequence, examples: Ints, glue: Ints, tree: Tree, kinds: Ints, workers: Workers
+) -> Segments:
+    number_of_slot = np.full(len(tree.slots), RARE_SEGMENT, np.uint16)
+    plain = for_interpreter(tree)
+    for number, (start, length) in enumerate(examples.tolist()):
+        number_of_slot[walk(plain, plain.text, start, start + length)[0]] = number
+    number_of_slot[ROOT] = RARE_SEGMENT
+
+    numbers = workers.space.zeros(len(tree.text), np.uint16)
+    compiled(_unpack)(old, numbers)
+    mark_segments(numbers, tree.text, split_text(tree, kinds, len(old.ranks), workers), number_of_slot, workers)
+
+    strides = len(old.ranks) // RANK_STRIDE
+    before, rest = old.bases[strides], pack_segments(numbers[strides * RANK_STRIDE :], workers)
+    kept = old.numbers[:before], old.bases[:strides], old.ranks[: strides * RANK_STRIDE]
+    halves = zip(kept, rest._replace(bases=before + rest.bases), strict=True)
+    sequence = SegmentSequence(*(frozen(workers.space.join(both, sum(map(len, both)))) for both in halves))
+    # Copies are writable, as a build's are, so that the same compiled kernels serve.
+    return Segments(frozen(numbers), sequence, examples.copy(), glue.copy())
+
+
+@kernel(checked=False)
+def _unpack(sequence: SegmentSequence, numbers: Ints) -> None:
+    following = len(sequence.numbers)
+    for position in range(len(sequence.ranks) - 1, -1, -1):
+        before = segments_before(sequence, position)
+        numbers[position] = sequence.numbers[before] | NO_START * (before == following)
+        following = before

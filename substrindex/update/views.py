@@ -1,0 +1,72 @@
+"""A view after an addition: old strings keep their vectors and clusters, and new groups are projected."""
+
+from typing import cast
+
+import numpy as np
+
+from substrindex.arrays import Floats, Ints
+from substrindex.builder.analysis import Analysis
+from substrindex.builder.clusters import Clustering
+from substrindex.builder.saving import save_contexts, save_vectors
+from substrindex.builder.vectors import feature_count_type, project_groups, smooth_groups
+from substrindex.embedding.kmeans import assign
+from substrindex.embedding.recipes import VIEWS, recipe_for
+from substrindex.options import Options
+from substrindex.query.stored_view import StoredView
+from substrindex.runtime.workers import Workers, slices
+from substrindex.store.writer import Writer
+from substrindex.suffixes.groups import NO_GROUP
+from substrindex.update.analysis import Lineage
+from substrindex.update.features import recount_features
+from substrindex.update.new_columns import fold_in, widen
+
+
+class _Vectors:
+    """As much of an array as the writer needs, so that the stored vectors go to the new file without a copy in memory.
+
+    Row i is row `rows[i]` of the old vectors followed by the new.
+    """
+
+    def __init__(self, old: Floats, new: Floats, rows: Ints) -> None:
+        self._old, self._new, self._rows = old, new, rows
+        self.shape, self.dtype, self.nbytes = (len(rows), old.shape[1]), old.dtype, len(rows) * old[0].nbytes
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def take(self, groups: Ints, axis: int) -> Floats:
+        rows = self._rows[groups]
+        vectors, new = self._old.take(rows, axis, mode="clip"), np.flatnonzero(rows >= len(self._old))
+        vectors[new] = self._new[rows[new] - len(self._old)]
+        return vectors
+
+
+def extend_view(
+    out: Writer, old: StoredView, found: Analysis, lineage: Lineage, options: Options, workers: Workers
+) -> None:
+    # The contexts come from the stored layout, so it does not matter that the corpus's writing may have changed.
+    view, recipe = old.name, recipe_for(old.name, found.writing, options.paper)
+    random = np.random.default_rng([options.seed, VIEWS.index(view), len(found.tree.text)])
+    occurrences = old.settings["occurrences"] if recipe.occurrences else len(found.tree.suffixes)
+    embedding, moved = widen(old.embedding, found, recipe, occurrences, workers.space)
+    embedding = fold_in(embedding, moved, found, lineage, recipe, random, f"Folding in ({view})", workers)
+
+    new = np.flatnonzero(lineage.ancestors == NO_GROUP)
+    projected = project_groups(found, new, embedding, f"Projecting ({view})", workers)
+    smooth_groups(found, new, projected.vectors, embedding, f"Smoothing ({view})", workers)
+    rows, labels = lineage.inherit(old.rows), lineage.inherit(old.labels)
+    if len(new):
+        rows[new] = len(old.vectors) + np.arange(len(new))
+        labels[new] = assign(projected.vectors, old.centroids, workers)
+    vectors = cast(Floats, _Vectors(old.vectors, projected.vectors, rows))
+    save_vectors(out, found, view, vectors, Clustering(old.centroids, labels, old.splits))
+
+    renumbered = moved.astype(projected.feature_columns.dtype).take
+    old_columns, old_counts = old.array("feature_columns"), old.array("feature_counts")
+    count_type = feature_count_type(found.groups, occurrences)
+    ancestors = (lineage.ancestors[block] for block in slices(len(rows), 1 << 16))
+    inherited = ((renumbered(old_columns[some]), old_counts[some].astype(count_type)) for some in ancestors)
+    columns, counts = workers.space.join_columns(inherited, len(rows))
+    columns[new], counts[new] = projected.feature_columns, projected.feature_counts
+    recount_features(columns, counts, found, lineage, embedding.contexts, f"Counting contexts ({view})", workers)
+    save_contexts(out, view, old.settings["contexts"], embedding, columns, counts)
