@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import os
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -24,29 +25,35 @@ def serve(
         int | None, typer.Option(metavar="N", min=0, max=65535, help="By default 8765, or a free one if that is busy.")
     ] = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen. Whoever can reach it can read the corpus.")
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Beyond this machine, nothing is encrypted.")
     ] = "127.0.0.1",
 ) -> None:
     """Explore an index, a verb store or both in the browser.
 
     With no file named, it opens whichever of substrindex.h5 and verbs.h5 exist.
+    The printed address holds a secret token, new at each start unless SUBSTRINDEX_TOKEN sets it.
 
     Example: substrindex serve --port 8000
     """
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise missing_extra("serve", "explorer")
+    import secrets
+
     import substrindex
     from substrindex.explorer import server
     from substrindex.explorer.app import create_app
     from substrindex.explorer.guard import is_loopback
 
     index, verbs = _files(index, verbs)
-    app = create_app(open_index(index) if index else None, substrindex.verbs.open(verbs) if verbs else None, host=host)
+    # There is no flag for it, because every user of a machine can read a process's arguments.
+    token = os.environ.get("SUBSTRINDEX_TOKEN") or secrets.token_hex(24)
+    opened = open_index(index) if index else None, substrindex.verbs.open(verbs) if verbs else None
+    app = create_app(*opened, host=host, token=token)
     with server.listen(host, port) as listener, suppress(KeyboardInterrupt):
         if not is_loopback(listener.getsockname()[0]):
-            note("There is no password: whoever can reach this port can read the corpus.")
+            note("Nothing is encrypted: whoever can watch the network can read the token and the corpus.")
         note(f"Exploring {' and '.join(str(path) for path in (index, verbs) if path)}. Ctrl-C stops it.")
-        say(server.address_of(listener))
+        say(server.address_of(listener, token))
         sys.stdout.flush()
         server.run(app, listener)
 

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from substrindex.errors import LimitError, OptionError, SubstrindexError
-from substrindex.explorer.guard import Guard
+from substrindex.explorer.guard import Guard, checked_token, require_token
 from substrindex.explorer.index_api import MOST_ROWS, Call, IndexApi, Json
 from substrindex.explorer.parameters import LONGEST_TEXT, MOST_BYTES, Parameters
 from substrindex.explorer.verbs_api import VerbsApi
@@ -28,8 +28,14 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 _STATUSES: dict[type[Exception], int] = {OptionError: 400, LimitError: 413}
 
 
-def create_app(index: Index | None = None, verbs: "VerbStore | None" = None, *, host: str = "127.0.0.1") -> Starlette:
-    """The explorer of an index, a verb store or both, for a server that listens on `host`."""
+def create_app(
+    index: Index | None = None, verbs: "VerbStore | None" = None, *, host: str = "127.0.0.1", token: str | None = None
+) -> Starlette:
+    """The explorer of an index, a verb store or both, for a server that listens on `host`.
+
+    token: the secret that every call must carry. Without one, it is for the caller's server to decide who may ask.
+    """
+    token = None if token is None else checked_token(token)
     if index is None and verbs is None:
         raise OptionError("there is nothing to explore; give an index, a verb store or both")
     index_api = IndexApi(index) if index else None
@@ -41,7 +47,7 @@ def create_app(index: Index | None = None, verbs: "VerbStore | None" = None, *, 
     calls = [info, *(index_api.calls() if index_api else []), *(VerbsApi(verbs).calls() if verbs else [])]
     files = [path for path in _STATIC.iterdir() if path.suffix in _MEDIA_TYPES]
     return Starlette(
-        routes=[*map(_call_route, calls), *map(_file_route, files)],
+        routes=[*(_call_route(call, token) for call in calls), *map(_file_route, files)],
         middleware=[Middleware(Guard, host=host)],
         exception_handlers=dict.fromkeys([SubstrindexError, HTTPException, ClientDisconnect], _error),
     )
@@ -56,10 +62,12 @@ def _file_route(path: Path) -> Route:
     return Route("/" if path.name == "index.html" else f"/{path.name}", send)
 
 
-def _call_route(call: Call) -> Route:
+def _call_route(call: Call, token: str | None) -> Route:
     """POST is for parameters too long for an address. Nothing is ever written."""
 
     async def answer(request: Request) -> Response:
+        if token:
+            require_token(request, token)
         asked = Parameters(await _encoded_parameters(request))
         return _json(await run_in_threadpool(call, asked))
 
@@ -77,7 +85,10 @@ async def _encoded_parameters(request: Request) -> bytes:
 
 async def _error(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return _json({"error": f"{error.detail.lower()}; docs/explorer.md lists the calls"}, error.status_code)
+        remedy = "" if error.status_code == 401 else "; docs/explorer.md lists the calls"
+        response = _json({"error": error.detail.lower() + remedy}, error.status_code)
+        response.headers.update(error.headers or {})
+        return response
     return _json({"error": str(error)}, _STATUSES.get(type(error), 500))
 
 

@@ -1,11 +1,16 @@
-"""Keeps the corpus from other sites that are open in the same browser."""
+"""Keeps the corpus from the machine's other users, and from other sites that are open in the same browser."""
 
 import re
 from ipaddress import ip_address
+from secrets import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from substrindex.errors import OptionError
 
 _HEADERS = {
     # Trusted Types make the browser itself refuse any string as markup.
@@ -22,6 +27,20 @@ _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
 
 def is_loopback(host: str) -> bool:
     return host == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
+
+
+def checked_token(token: str) -> str:
+    if not re.fullmatch(r"[!-~]+", token):
+        raise OptionError("the token must fit in a header; use ASCII letters, digits and punctuation, with no space")
+    return token
+
+
+def require_token(request: HTTPConnection, token: str) -> None:
+    """No cookie carries it: a browser would send that to every port of the host, and so to other users' servers."""
+    given = request.headers.get("authorization", "").partition(" ")[2], request.query_params.get("token", "")
+    if not any(compare_digest(each.encode(), token.encode()) for each in given):
+        refusal = "the token is missing or out of date; open the address that `substrindex serve` printed"
+        raise HTTPException(401, refusal, {"WWW-Authenticate": "Bearer"})
 
 
 def _is_address(host: str) -> bool:

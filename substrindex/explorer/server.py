@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from urllib.parse import urlencode
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -28,10 +29,10 @@ def listen(host: str, port: int | None) -> socket.socket:
     return listener
 
 
-def address_of(listener: socket.socket) -> str:
+def address_of(listener: socket.socket, token: str) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/?{urlencode({'token': token})}"
 
 
 def run(app: ASGIApp, listener: socket.socket) -> None:

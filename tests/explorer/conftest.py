@@ -4,7 +4,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 
@@ -18,10 +18,11 @@ IMAGE = "<img src=x onerror=window.ran=1>"
 class Served:
     def __init__(self, url, process):
         self.url, self.port, self.process = url, urlsplit(url).port, process
+        self.token = parse_qs(urlsplit(url).query)["token"][0]
 
     def request(self, path, method="GET", body=None, headers=None):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, path, body, {"Authorization": f"Bearer {self.token}"} | (headers or {}))
             response = connection.getresponse()
             return response.status, response.headers, response.read()
 

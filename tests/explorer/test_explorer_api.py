@@ -1,4 +1,6 @@
+import asyncio
 import json
+import os
 import shutil
 import signal
 import socket
@@ -11,6 +13,7 @@ import pytest
 
 from substrindex import verbs
 from substrindex.explorer import server
+from substrindex.explorer.app import create_app
 from substrindex.explorer.guard import Guard
 from substrindex.query.records import plain
 
@@ -97,6 +100,47 @@ def test_bad_input_gets_one_line(served, call, values, status, words):
 def test_other_sites_are_refused(served, headers):
     status, _, body = served.request("/api/info", headers=headers)
     assert (status, list(json.loads(body))) == (403, ["error"])
+
+
+@pytest.mark.parametrize("authorization", ["", "Bearer", "Bearer wrong", "Bearer \xe9"])
+def test_no_call_answers_without_the_token(served, sample_index, verb_store, authorization):
+    routes = create_app(sample_index, verbs.open(verb_store)).routes
+    paths = [route.path for route in routes if route.path.startswith("/api/")]
+    assert "/api/concordance" in paths
+    for path in paths:
+        status, _, body = served.request(f"{path}?q=a&token=%E5%BE%B3", headers={"Authorization": authorization})
+        assert (status, list(json.loads(body))) == (401, ["error"])
+
+
+def test_the_token_goes_in_a_header_or_the_address_and_never_in_a_cookie(served):
+    for path in ("/", "/api/info"):
+        status, headers, body = served.request(f"{path}?token={served.token}", headers={"Authorization": ""})
+        assert status == 200 and "Set-Cookie" not in headers and served.token.encode() not in body
+
+
+def test_the_token_is_new_each_time_unless_a_script_sets_it(serve, served, verb_store, run):
+    def started_with(token):
+        return serve("-i", verb_store, env=os.environ | {"SUBSTRINDEX_TOKEN": token})
+
+    fresh, chosen = started_with(""), started_with("a+b/c=&d")
+    assert len(fresh.token) >= 32 and fresh.token != served.token
+    assert chosen.token == "a+b/c=&d" and chosen.ask("info")["verbs"]
+    assert "no space" in run("serve", "-i", verb_store, env={"SUBSTRINDEX_TOKEN": "合 言葉"}).stderr
+
+
+def test_an_application_made_with_no_token_asks_for_none(sample_index):
+    sent, headers = [], [(b"host", b"localhost")]
+    scope = {"type": "http", "method": "GET", "path": "/api/info", "query_string": b"", "headers": headers}
+
+    async def receive():
+        return {"type": "http.request"}
+
+    async def send(message):
+        sent.append(message)
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may be running a loop in this one.
+        thread.submit(asyncio.run, create_app(sample_index, None)(scope, receive, send)).result()
+    assert sent[0]["status"] == 200
 
 
 def test_local_names_and_links_to_the_page_are_let_in(served):

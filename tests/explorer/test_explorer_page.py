@@ -12,7 +12,7 @@ LABEL_BOXES = "links => links.map(link => link.getBoundingClientRect().toJSON())
 
 
 def state(page):
-    return parse_qs(page.url.partition("?")[2])
+    return parse_qs(page.url.partition("#")[2].partition("?")[2])
 
 
 def camera_after(page, move):

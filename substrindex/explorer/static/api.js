@@ -2,10 +2,15 @@
 
 import { encode } from "./state.js";
 
+const address = new URL(location);
+if (address.searchParams.has("token")) localStorage.setItem("token", address.searchParams.get("token"));
+history.replaceState(history.state, "", address.pathname + address.hash);
+
 export async function ask(call, values = {}) {
   let response;
+  const headers = { Authorization: `Bearer ${localStorage.getItem("token")}` };
   try {
-    response = await fetch(`api/${call}`, { method: "POST", body: encode(values) });
+    response = await fetch(`api/${call}`, { method: "POST", headers, body: encode(values) });
   } catch {
     throw new Error("The server does not answer; start `substrindex serve` again.");
   }
