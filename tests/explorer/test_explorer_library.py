@@ -9,7 +9,7 @@ from sklearn.manifold import trustworthiness
 
 import substrindex
 from substrindex.arrays import unit_rows
-from substrindex.query.strings.cluster_map import lay_out
+from substrindex.query.strings.cluster_map import map_places
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_the_map_keeps_planted_families_together(size):
     random = np.random.default_rng(0)
     families = np.arange(size) % 12
     rows = random.normal(size=(12, 30))[families] + 0.4 * random.normal(size=(size, 30))
-    places = lay_out(unit_rows(rows.astype(np.float32)))
+    places = map_places(unit_rows(rows.astype(np.float32)))
     centres = np.array([places[families == family].mean(axis=0) for family in range(12)])
     assert (np.linalg.norm(places[:, None] - centres, axis=2).argmin(axis=1) == families).mean() > 0.99
 
@@ -77,7 +77,7 @@ def test_the_map_of_an_index_is_faithful_and_repeatable(sample_index):
 def test_few_or_equal_centroids_stay_in_the_square(size, rank):
     varied = unit_rows(np.random.default_rng(0).normal(size=(size, rank)).astype(np.float32))
     for centroids in (varied, varied[:1].repeat(size, axis=0), 0 * varied):
-        places = lay_out(centroids)
+        places = map_places(centroids)
         assert places.shape == (size, 2)
         assert ((places >= 0) & (places <= 1)).all()
-    assert rank == 1 or pdist(lay_out(varied)).min(initial=1) > 0
+    assert rank == 1 or pdist(map_places(varied)).min(initial=1) > 0

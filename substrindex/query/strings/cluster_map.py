@@ -1,6 +1,6 @@
 """A place in the plane for each cluster, near those that are like it: t-SNE of the centroids.
 
-scikit-learn's TSNE takes longer to import than this takes to run, and would hold up a server's other threads.
+scikit-learn and openTSNE each take longer to import than this takes to run, and their maps are no more faithful.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ _MOST_PAIRS = 1 << 20
 """With more pairs than this, each round's repulsion comes from a sample of the clusters."""
 
 
-def lay_out(centroids: Floats) -> Floats:
+def map_places(centroids: Floats) -> Floats:
     """A row (x, y) from 0 to 1 for each unit row. The same centroids give the same map."""
     from threadpoolctl import threadpool_limits
 
@@ -92,3 +92,6 @@ def _repulsion(places: Floats, random: np.random.Generator) -> Floats:
     sums = np.square(closeness, out=closeness) @ np.column_stack([others, ones[sample]])
     pushes: Floats = (places * sums[:, 2:] - sums[:, :2]) / total
     return pushes
+
+
+lay_out = map_places
