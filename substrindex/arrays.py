@@ -38,6 +38,13 @@ def bounds_of(lengths: Ints) -> Ints:
     return bounds
 
 
+def positions_within(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Every position from each start up to its end, and the bounds between the stretches."""
+    lengths = ends - starts
+    bounds = bounds_of(lengths)
+    return (starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1]), bounds
+
+
 def largest(values: Array, k: int) -> Ints:
     """The indices of the k largest values, largest first; equal values in index order."""
     if k <= 0:

@@ -11,7 +11,7 @@ import pytest
 
 import substrindex
 from substrindex.corpus.readers.sample import sample_files
-from substrindex.words.segments import SegmentSequence, segments_before
+from substrindex.words.segments import segments_before
 
 CASES = {
     "default": {},
@@ -90,8 +90,8 @@ def test_stored_features_are_true_counts(history):
             counted = contexts.count(groups.select(exact))
             bounds = counted.bounds[:: len(contexts.layout)]
             for group, start, end in zip(exact, bounds, bounds[1:], strict=False):
-                true = set(zip(counted.columns[start:end], counted.counts[start:end], strict=True))
-                listed = zip(view.array("feature_columns")[group], view.array("feature_counts")[group], strict=True)
+                true = set(zip(counted.columns[start:end], counted.values[start:end], strict=True))
+                listed = zip(view.features.columns[group], view.features.counts[group], strict=True)
                 assert set() < {pair for pair in listed if pair[1]} <= true
 
 
@@ -104,10 +104,7 @@ def test_every_phrase_is_a_member_of_its_group(history):
 
 def test_old_segments_stay_and_new_ones_follow(history):
     (_, first), *_, (_, last) = history[1]
-    old, new = (
-        SegmentSequence(*(index.stored_view().text.store[f"segments/{name}"] for name in SegmentSequence._fields))
-        for index in (first, last)
-    )
+    old, new = (index.stored_view().text.segments.sequence for index in (first, last))
     assert np.array_equal(new.numbers[: len(old.numbers)], old.numbers)
     before = np.array([segments_before(new, position) for position in range(len(new.ranks))])
     assert set(np.diff(before)) <= {0, 1}

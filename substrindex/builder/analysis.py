@@ -10,13 +10,19 @@ from substrindex.corpus.text import Text
 from substrindex.embedding.recipes import Writing
 from substrindex.embedding.spelling import Speller
 from substrindex.errors import InputError
+from substrindex.index.documents import Documents, save_documents
+from substrindex.index.groups import save_groups
+from substrindex.index.settings import save_characters
+from substrindex.index.text import save_alphabet, save_tree
+from substrindex.index.words import save_phrases, save_segments
 from substrindex.options import Options
 from substrindex.runtime.workers import Workers
+from substrindex.store.writer import Writer
 from substrindex.suffixes.groups import Ranges, join_groups
 from substrindex.suffixes.nodes import find_nodes
 from substrindex.suffixes.tree import Tree, build_tree
 from substrindex.words.autonomy import measure_autonomy
-from substrindex.words.evidence import gather_evidence
+from substrindex.words.evidence import Evidence, gather_evidence
 from substrindex.words.segments import Segments, find_segments
 from substrindex.words.termhood import rate_terms
 from substrindex.words.wholeness import Phrases, find_phrases
@@ -54,23 +60,63 @@ class Analysis:
         letters = self.text.counts[self.kinds & SCRIPT == LETTER].sum()
         return "letters" if 2 * letters > len(self.tree.suffixes) else "unspaced"
 
+    def save(self, out: Writer) -> None:
+        """All but the symbols and suffixes, which are saved as soon as they are known."""
+        save_characters(out, self.text.characters)
+        save_tree(out, self.tree)
+        save_alphabet(out, self.text.alphabet, self.kinds)
+        save_documents(out, Documents(self.documents, self.text.titles, self.text.ids))
+        save_segments(out, self.segments)
+        save_groups(out, self.groups)
+        save_phrases(out, self.phrases, self.termhood)
+
+
+class Analyst:
+    """The steps of an analysis. An addition overrides those in which it can build on what is stored."""
+
+    def __init__(self, text: Text, suffixes: Ints, options: Options, workers: Workers) -> None:
+        self.text, self.suffixes, self.workers = text, suffixes, workers
+        self.min_count, self.min_length = options.min_count or 2, options.min_length or 1
+        self.max_length = options.max_length
+        self.kinds = text.alphabet.kinds()
+
+    def run(self) -> Analysis:
+        text, suffixes, kinds, workers = self.text, self.suffixes, self.kinds, self.workers
+        groups, nodes, node_groups = self.group(find_nodes(text.symbols, kinds, suffixes, self.min_count, workers))
+        tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, self.max_length, workers.space)
+        entropies = measure_autonomy(tree, nodes, node_slots, kinds, text.counts, workers)
+        del nodes, node_groups, node_slots
+        segments = self.segment(tree)
+        phrases, termhood = self.judge(gather_evidence(tree, kinds, segments), groups, entropies)
+        return Analysis(text, kinds, tree, groups, segments, phrases, termhood)
+
+    def group(self, nodes: Ints) -> tuple[Ranges, Ints, Ints]:
+        """The groups, the nodes that the tree holds, and the group of each."""
+        groups, nodes, node_groups = join_groups(nodes, self.min_length, self.max_length)
+        if not len(groups.counts):
+            raise InputError(self._why_no_groups())
+        return groups, nodes, node_groups
+
+    def segment(self, tree: Tree) -> Segments:
+        return find_segments(tree, self.kinds, self.text.alphabet, self.workers)
+
+    def judge(self, evidence: Evidence, groups: Ranges, entropies: Floats) -> tuple[Phrases, Floats]:
+        """Each group's phrase, and its termhood."""
+        phrases = find_phrases(evidence, groups, entropies, self.workers)
+        return phrases, rate_terms(evidence, groups, phrases, entropies, self.workers)
+
+    def _why_no_groups(self) -> str:
+        """It names only the options that can be lowered to some effect."""
+        most = int(self.text.counts[1:].max(initial=0))
+        if most < 2:
+            return "nothing occurs twice in the corpus; give more text"
+        lowerable = ["--min-count"] * (self.min_count > 2) + ["--min-length"] * (self.min_length > 1)
+        remedy = f", or lower {' or '.join(lowerable)}" if lowerable else ""
+        return (
+            f"no string of length {self.min_length} or more occurs {self.min_count} times in the corpus;"
+            f" give more text{remedy}"
+        )
+
 
 def analyse(text: Text, suffixes: Ints, options: Options, workers: Workers) -> Analysis:
-    min_count, min_length, max_length = options.min_count or 2, options.min_length or 1, options.max_length
-    kinds = text.alphabet.kinds()
-    nodes = find_nodes(text.symbols, kinds, suffixes, min_count, workers)
-    groups, nodes, node_groups = join_groups(nodes, min_length, max_length)
-    if not len(groups.counts):
-        raise InputError(
-            f"no string of length {min_length} or more occurs {min_count} times in the corpus;"
-            " give more text, or lower --min-count or --min-length"
-        )
-    tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, max_length, workers.space)
-    entropies = measure_autonomy(tree, nodes, node_slots, kinds, text.counts, workers)
-    del nodes, node_groups, node_slots
-    segments = find_segments(tree, kinds, text.alphabet, workers)
-    evidence = gather_evidence(tree, kinds, segments)
-    phrases = find_phrases(evidence, groups, entropies, workers)
-    return Analysis(
-        text, kinds, tree, groups, segments, phrases, rate_terms(evidence, groups, phrases, entropies, workers)
-    )
+    return Analyst(text, suffixes, options, workers).run()

@@ -1,17 +1,16 @@
 """Gives every group of a view its cluster."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from substrindex.arrays import Floats, Ints
 from substrindex.builder.analysis import Analysis
-from substrindex.builder.vectors import salience
+from substrindex.builder.salience import salience
 from substrindex.corpus.kinds import BLANK, SCRIPT
 from substrindex.embedding.exchange import exchange
 from substrindex.embedding.hierarchy import grow_tree
 from substrindex.embedding.kmeans import GROWING, STEADY, assign, draw, fit_centroids, mean_directions
 from substrindex.embedding.recipes import Recipe
+from substrindex.index.vectors import Clustering
 from substrindex.runtime.workers import Workers
 from substrindex.suffixes.groups import NO_GROUP
 from substrindex.suffixes.tree import search_all
@@ -22,14 +21,8 @@ _MOST_WORD_CLASSES = 5000
 """The exchange keeps a table with the square of this many cells."""
 
 
-class Clustering(NamedTuple):
-    centroids: Floats
-    labels: Ints
-    splits: Ints
-
-
 def cluster_groups(
-    found: Analysis,
+    analysis: Analysis,
     view: str,
     recipe: Recipe,
     vectors: Floats,
@@ -47,9 +40,9 @@ def cluster_groups(
     )
     words, word_labels, centroids = np.zeros(0, np.int64), np.zeros(0, np.int32), vectors[:0]
     if recipe.language_model and clusters <= _MOST_WORD_CLASSES:
-        words, word_labels, centroids = _word_classes(found, vectors, clusters, workers)
+        words, word_labels, centroids = _word_classes(analysis, vectors, clusters, workers)
     if not len(words):
-        weights = salience(found, recipe) if recipe.weighted else np.ones(len(vectors))
+        weights = salience(analysis, recipe) if recipe.weighted else np.ones(len(vectors))
         sample = vectors[draw(weights, sampled, random)]
         centroids = fit_centroids(sample, clusters, random, stage, workers, shares)
     order, splits = grow_tree(centroids)
@@ -58,16 +51,16 @@ def cluster_groups(
     return Clustering(centroids[order], labels, splits)
 
 
-def _word_classes(found: Analysis, vectors: Floats, clusters: int, workers: Workers) -> tuple[Ints, Ints, Floats]:
+def _word_classes(analysis: Analysis, vectors: Floats, clusters: int, workers: Workers) -> tuple[Ints, Ints, Floats]:
     """The groups of the single words, their classes for a language model, and the centroids of those.
 
     All are empty where there are too few words to fill the classes.
     """
-    symbols = np.arange(len(found.kinds))
-    groups = search_all(found.tree, symbols.astype(np.int32), symbols, symbols + 1)[1]
-    breaks = found.kinds & SCRIPT == BLANK
+    symbols = np.arange(len(analysis.kinds))
+    groups = search_all(analysis.tree, symbols.astype(np.int32), symbols, symbols + 1)[1]
+    breaks = analysis.kinds & SCRIPT == BLANK
     distinct = np.unique(groups[(groups != NO_GROUP) & ~breaks])
-    words = distinct[np.argsort(-found.groups.counts[distinct], kind="stable")]
+    words = distinct[np.argsort(-analysis.groups.counts[distinct], kind="stable")]
     if len(words) < clusters:
         return words[:0], words[:0], vectors[:0]
     word_of_group = np.full(len(vectors) + 1, len(words) + 1, np.int32)  # The last entry answers for NO_GROUP.
@@ -75,8 +68,8 @@ def _word_classes(found: Analysis, vectors: Floats, clusters: int, workers: Work
     word_of_symbol = np.where(breaks, len(words), word_of_group[groups])
 
     # The most frequent words start with a class each, since a frequent word in the wrong class costs most.
-    rows, counts = workers.space.take(vectors, words), found.groups.counts[words]
+    rows, counts = workers.space.take(vectors, words), analysis.groups.counts[words]
     labels = assign(rows, rows[:clusters], workers)
     labels[:clusters] = np.arange(clusters)
-    labels = exchange(found.tree.text, word_of_symbol, labels, clusters, workers)
+    labels = exchange(analysis.tree.text, word_of_symbol, labels, clusters, workers)
     return words, labels, mean_directions(rows, labels, np.sqrt(counts), clusters)

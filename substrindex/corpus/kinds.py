@@ -2,8 +2,8 @@
 
 import unicodedata
 from functools import cache
+from typing import Any
 
-from substrindex.arrays import Ints
 from substrindex.corpus.normalization import PointTable
 from substrindex.runtime.kernels import kernel
 
@@ -53,7 +53,6 @@ point_kinds = PointTable(character_kind)
 
 
 @kernel(inline=True)
-def ends_sentence(text: Ints, kinds: Ints, position: int) -> bool:
-    """Whether a sentence ends just after `position`."""
-    kind = kinds[text[position]]
-    return bool(kind & ENDS or (kind & ENDS_BEFORE_SPACE and kinds[text[position + 1]] & SPACE))
+def ends_sentence(before: Any, after: Any) -> Any:
+    """Whether a sentence ends between symbols of these two kinds, or between each pair from two arrays of them."""
+    return (before & ENDS > 0) | ((before & ENDS_BEFORE_SPACE > 0) & (after & SPACE > 0))

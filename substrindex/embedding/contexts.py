@@ -32,15 +32,7 @@ class Surroundings(NamedTuple):
     """The part that holds every PART_STRIDE-th position."""
 
 
-class Counts(NamedTuple):
-    """Sparse counts. With b blocks, block j of row i is `bounds[i * b + j]:bounds[i * b + j + 1]`."""
-
-    bounds: Ints
-    columns: Ints
-    counts: Ints
-
-
-def lay_out(contexts: Sequence[Context], symbols: int, segments: int, parts: int) -> Ints:
+def column_layout(contexts: Sequence[Context], symbols: int, segments: int, parts: int) -> Ints:
     sources = [{"symbols": SYMBOLS, "segments": SEGMENTS}.get(context.source, PARTS) for context in contexts]
     widths = np.array([symbols, segments, parts])[sources]
     rows = zip(sources, contexts, bounds_of(widths), widths, strict=False)
@@ -62,26 +54,27 @@ def _check_layout(layout: Ints) -> None:
         start += width
 
 
-def count_contexts(around: Surroundings, layout: Ints, strings: Ranges, occurrences: int) -> Counts:
-    """Count over at most so many evenly spread occurrences of each string."""
+def count_contexts(around: Surroundings, layout: Ints, strings: Ranges, occurrences: int) -> Rows:
+    """Count over at most so many evenly spread occurrences of each string.
+
+    With b blocks in the layout, block j of string i is row `i * b + j`.
+    """
     _check_layout(layout)
     taken = np.minimum(np.maximum(strings.counts, 0), occurrences)
     each = int(
         (np.maximum(layout[:, LEFT] + layout[:, RIGHT], 1) * (layout[:, FARTHEST] - layout[:, NEAREST] + 1)).sum()
     )
     room = int(np.minimum(taken * each, width_of(layout)).sum()) + 1
-    counted = Counts(
-        np.zeros(len(taken) * len(layout) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int32)
-    )
+    counted = Rows(np.zeros(len(taken) * len(layout) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int32))
     places = np.empty((2 * len(_SOURCES), int(taken.max(initial=0))), np.int64)
     tally = np.zeros(width_of(layout), np.int32)
     fastest(_count, 2 * each * int(taken.sum()))(around, layout, strings, taken, places, places.ravel(), tally, counted)
-    return Counts(counted.bounds, counted.columns[: counted.bounds[-1]], counted.counts[: counted.bounds[-1]])
+    return Rows(counted.bounds, counted.columns[: counted.bounds[-1]], counted.values[: counted.bounds[-1]])
 
 
 @kernel()
 def _count(
-    around: Surroundings, layout: Ints, strings: Ranges, taken: Ints, places: Ints, flat: Ints, tally: Ints, out: Counts
+    around: Surroundings, layout: Ints, strings: Ranges, taken: Ints, places: Ints, flat: Ints, tally: Ints, out: Rows
 ) -> None:
     """`flat` is `places` in one dimension: a memoryview, which stands for it when interpreted, has no rows."""
     used = sources = 0
@@ -107,10 +100,10 @@ def _count(
 
 
 @kernel(inline=True, checked=False)
-def _flush(tally: Ints, out: Counts, start: int, end: int) -> None:
+def _flush(tally: Ints, out: Rows, start: int, end: int) -> None:
     for i in range(start, end):
         column = unsigned(out.columns[unsigned(i)])
-        out.counts[unsigned(i)], tally[column] = tally[column], 0
+        out.values[unsigned(i)], tally[column] = tally[column], 0
 
 
 @kernel(inline=True)
@@ -163,28 +156,28 @@ def _note(column: int, tally: Ints, columns: Ints, used: int) -> int:
     return used + int(before == 0)
 
 
-def raw_rows(counted: Counts, layout: Ints) -> Rows:
+def raw_rows(counted: Rows, layout: Ints) -> Rows:
     """The paper's X: counts of symbols, and 0 or 1 for sentences and documents."""
     binary = layout[0, SOURCE] == PARTS
-    values = np.ones(len(counted.counts), np.float32) if binary else counted.counts.astype(np.float32)
+    values = np.ones(len(counted.values), np.float32) if binary else counted.values.astype(np.float32)
     return Rows(counted.bounds[:: len(layout)].copy(), counted.columns, values)
 
 
-def column_shares(counted: Iterable[Counts], layout: Ints) -> Floats:
+def column_shares(counted: Iterable[Rows], layout: Ints) -> Floats:
     """Each column's share of its block's counts."""
     totals = np.ones(width_of(layout))
     for part in counted:
-        np.add.at(totals, part.columns, part.counts.astype(np.float64))
+        np.add.at(totals, part.columns, part.values.astype(np.float64))
     shares: Floats = (totals / np.repeat(np.add.reduceat(totals, layout[:, START]), layout[:, WIDTH])).astype(
         np.float32
     )
     return frozen(shares)
 
 
-def weighted_rows(counted: Counts, rarities: Floats, block_weights: Floats) -> Rows:
+def weighted_rows(counted: Rows, rarities: Floats, block_weights: Floats) -> Rows:
     """sqrt(count * rarity), with each block scaled to the length of its weight."""
     squares = rarities.take(counted.columns)
-    np.multiply(squares, counted.counts, out=squares, dtype=np.float32, casting="unsafe")
+    np.multiply(squares, counted.values, out=squares, dtype=np.float32, casting="unsafe")
     fastest(_scale_blocks, 2 * len(squares))(counted.bounds, block_weights, squares)
     return Rows(counted.bounds[:: len(block_weights)].copy(), counted.columns, np.sqrt(squares, out=squares))
 
@@ -200,15 +193,15 @@ def _scale_blocks(bounds: Ints, block_weights: Floats, squares: Floats) -> None:
             block[i] *= weight * weight / total
 
 
-def top_features(counted: Counts, layout: Ints, shares: Floats) -> tuple[Ints, Ints]:
+def top_features(counted: Rows, layout: Ints, shares: Floats) -> tuple[Ints, Ints]:
     """For each row, the FEATURES columns that most exceed their expected counts, and their counts (0 for none)."""
     columns, counts = np.zeros((2, (len(counted.bounds) - 1) // len(layout), FEATURES), np.int32)
-    fastest(_top_features, 3 * len(counted.counts))(counted, layout, shares, np.empty(FEATURES), columns, counts)
+    fastest(_top_features, 3 * len(counted.values))(counted, layout, shares, np.empty(FEATURES), columns, counts)
     return columns, counts
 
 
 @kernel()
-def _top_features(counted: Counts, layout: Ints, shares: Floats, scores: Array, columns: Ints, counts: Ints) -> None:
+def _top_features(counted: Rows, layout: Ints, shares: Floats, scores: Array, columns: Ints, counts: Ints) -> None:
     for row in range(len(columns)):
         for place in range(FEATURES):
             scores[place] = -np.inf
@@ -218,12 +211,12 @@ def _top_features(counted: Counts, layout: Ints, shares: Floats, scores: Array, 
             start, end = counted.bounds[row * len(layout) + block], counted.bounds[row * len(layout) + block + 1]
             total = 0
             for i in range(start, end):
-                total += counted.counts[i]
+                total += counted.values[i]
             for i in range(start, end):
-                if counted.counts[i] <= scores[FEATURES - 1]:  # No score exceeds its count.
+                if counted.values[i] <= scores[FEATURES - 1]:  # No score exceeds its count.
                     continue
                 expected = total * np.float64(shares[counted.columns[i]])
-                score = (counted.counts[i] - expected) / math.sqrt(expected + 1)
+                score = (counted.values[i] - expected) / math.sqrt(expected + 1)
                 place = FEATURES - 1
                 if score <= scores[place]:
                     continue
@@ -231,4 +224,4 @@ def _top_features(counted: Counts, layout: Ints, shares: Floats, scores: Array, 
                     scores[place] = scores[place - 1]
                     columns[row, place], counts[row, place] = columns[row, place - 1], counts[row, place - 1]
                     place -= 1
-                scores[place], columns[row, place], counts[row, place] = score, counted.columns[i], counted.counts[i]
+                scores[place], columns[row, place], counts[row, place] = score, counted.columns[i], counted.values[i]

@@ -3,10 +3,10 @@
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
+from substrindex.corpus.kinds import ends_sentence
 from substrindex.embedding.contexts import PART_STRIDE
 from substrindex.embedding.recipes import Recipe
 from substrindex.runtime.workers import slices
-from substrindex.suffixes.extension import sentence_ends
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 256, 4096
 _BLOCK = 1 << 22
@@ -30,7 +30,8 @@ def index_parts(parts: Ints) -> Ints:
 def _sentence_starts(text: Ints, kinds: Ints) -> Ints:
     starts = []
     for block in slices(len(text) - 1, _BLOCK):
-        ends = sentence_ends(kinds.take(text[block.start : block.stop + 1]))
+        block_kinds = kinds.take(text[block.start : block.stop + 1])
+        ends = ends_sentence(block_kinds[:-1], block_kinds[1:])
         starts.append(np.flatnonzero(ends) + block.start + 1)
     return np.concatenate([*starts, [len(text)]])
 

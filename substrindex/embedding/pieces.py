@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, frozen
+from substrindex.arrays import Ints, frozen
 from substrindex.corpus.kinds import SCRIPT, point_kinds
 from substrindex.embedding.sparse import Rows
 from substrindex.runtime.kernels import compiled, fastest, kernel
@@ -27,24 +27,17 @@ class Spellings(NamedTuple):
     bounds: Ints
 
 
-class Pieces(NamedTuple):
-    """Sparse rows whose columns are still hashes. A row's first piece is its shape."""
-
-    bounds: Ints
-    hashes: Ints
-    weights: Floats
-
-
-def pieces_of(spellings: Spellings, longest_inner: int) -> Pieces:
+def pieces_of(spellings: Spellings, longest_inner: int) -> Rows:
+    """Rows whose columns are still hashes. A row's first piece is its shape."""
     points, bounds = spellings
     lengths = np.diff(bounds)
     edges = np.stack([bounds[:-1], bounds[1:] - 1]).clip(0, len(points) - 1)
     first, last = point_kinds(points.take(edges.ravel())).reshape(2, -1) & SCRIPT if len(points) else edges
     shapes = (first * 8 + last) * 8 + np.minimum(lengths, 7)
     room = int((1 + 2 * np.minimum(lengths, _LONGEST_AFFIX) + longest_inner * np.minimum(lengths, _INNER_STARTS)).sum())
-    pieces = Pieces(np.zeros(len(bounds), np.int64), np.empty(room, np.int64), np.empty(room, np.float32))
+    pieces = Rows(np.zeros(len(bounds), np.int64), np.empty(room, np.int64), np.empty(room, np.float32))
     fastest(_list_pieces, 2 * room)(Spellings(frozen(points), bounds), shapes, longest_inner, pieces)
-    return Pieces(pieces.bounds, pieces.hashes[: pieces.bounds[-1]], pieces.weights[: pieces.bounds[-1]])
+    return Rows(pieces.bounds, pieces.columns[: pieces.bounds[-1]], pieces.values[: pieces.bounds[-1]])
 
 
 @kernel(inline=True)
@@ -56,19 +49,19 @@ _SPACE = _extend(_INNER << 32, ord(" "))
 
 
 @kernel()
-def _list_pieces(spellings: Spellings, shapes: Ints, longest_inner: int, out: Pieces) -> None:
+def _list_pieces(spellings: Spellings, shapes: Ints, longest_inner: int, out: Rows) -> None:
     points, used = spellings.points, 0
     for row in range(len(shapes)):
         start, end = spellings.bounds[row], spellings.bounds[row + 1]
         length = end - start
-        out.hashes[used], out.weights[used] = _extend(_SHAPE << 32, shapes[row]), _SHAPE_WEIGHT
+        out.columns[used], out.values[used] = _extend(_SHAPE << 32, shapes[row]), _SHAPE_WEIGHT
         used += 1
         longest = min(max(length - 1, 1), length)  # A string is a piece of itself only if it has no other.
         suffix, prefix = _SUFFIX << 32, _PREFIX << 32
         for i in range(min(longest, _LONGEST_AFFIX)):
             suffix, prefix = _extend(suffix, points[end - 1 - i]), _extend(prefix, points[start + i])
-            out.hashes[used], out.weights[used] = suffix, _SUFFIX_WEIGHT / math.sqrt(min(longest, 3))
-            out.hashes[used + 1], out.weights[used + 1] = prefix, _PREFIX_WEIGHT / math.sqrt(min(longest, 3))
+            out.columns[used], out.values[used] = suffix, _SUFFIX_WEIGHT / math.sqrt(min(longest, 3))
+            out.columns[used + 1], out.values[used + 1] = prefix, _PREFIX_WEIGHT / math.sqrt(min(longest, 3))
             used += 2
         starts = min(length, _INNER_STARTS)
         weight = _INNER_WEIGHT / math.sqrt(max(starts, 1))
@@ -76,7 +69,7 @@ def _list_pieces(spellings: Spellings, shapes: Ints, longest_inner: int, out: Pi
             inner, at = _INNER << 32, start + (i if starts == length else i * length // starts)
             for position in range(at, min(at + min(longest_inner, longest), end)):
                 inner = _extend(inner, points[position])
-                out.hashes[used], out.weights[used] = inner, weight
+                out.columns[used], out.values[used] = inner, weight
                 used += 1
         out.bounds[row + 1] = used
 
@@ -105,22 +98,22 @@ def _fill(table: Ints, hashes: Ints) -> None:
         table[slot, 0], table[slot, 1] = hashes[column], column + 1
 
 
-def known_pieces(pieces: Pieces, table: Ints) -> Rows:
+def known_pieces(pieces: Rows, table: Ints) -> Rows:
     """The pieces that the table has, by column. A shape and spaces alone say too little, and leave the row empty."""
-    rows = Rows(np.zeros_like(pieces.bounds), np.empty(len(pieces.hashes), np.int32), np.empty_like(pieces.weights))
-    fastest(_keep_known, 3 * len(pieces.hashes))(pieces, table, rows)
+    rows = Rows(np.zeros_like(pieces.bounds), np.empty(len(pieces.columns), np.int32), np.empty_like(pieces.values))
+    fastest(_keep_known, 3 * len(pieces.columns))(pieces, table, rows)
     return Rows(rows.bounds, rows.columns[: rows.bounds[-1]], rows.values[: rows.bounds[-1]])
 
 
 @kernel()
-def _keep_known(pieces: Pieces, table: Ints, out: Rows) -> None:
+def _keep_known(pieces: Rows, table: Ints, out: Rows) -> None:
     used = 0
     for row in range(len(pieces.bounds) - 1):
         spelled = False
         for i in range(pieces.bounds[row], pieces.bounds[row + 1]):
-            column = table[_probe(table, pieces.hashes[i]), 1] - 1
-            out.columns[used], out.values[used] = column, pieces.weights[i]
+            column = table[_probe(table, pieces.columns[i]), 1] - 1
+            out.columns[used], out.values[used] = column, pieces.values[i]
             used += column >= 0
-            spelled |= (column >= 0) & (i > pieces.bounds[row]) & (pieces.hashes[i] != _SPACE)
+            spelled |= (column >= 0) & (i > pieces.bounds[row]) & (pieces.columns[i] != _SPACE)
         used = used if spelled else out.bounds[row]
         out.bounds[row + 1] = used

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from substrindex.arrays import Floats, Ints, unit_rows
-from substrindex.embedding.contexts import Counts, Surroundings, count_contexts, raw_rows, weighted_rows
+from substrindex.embedding.contexts import Surroundings, count_contexts, raw_rows, weighted_rows
 from substrindex.embedding.pieces import Spellings, known_pieces, pieces_of
 from substrindex.embedding.sparse import Rows, multiply
 from substrindex.suffixes.groups import Ranges
@@ -31,10 +31,10 @@ class ContextModel:
     def _rarities(self) -> Floats:
         return np.reciprocal(np.sqrt(self.shares))
 
-    def count(self, strings: Ranges) -> Counts:
+    def count(self, strings: Ranges) -> Rows:
         return count_contexts(self.around, self.layout, strings, self.occurrences)
 
-    def rows(self, counted: Counts) -> Rows:
+    def rows(self, counted: Rows) -> Rows:
         if self.block_weights is None:
             return raw_rows(counted, self.layout)
         return weighted_rows(counted, self._rarities, self.block_weights)
@@ -61,7 +61,7 @@ class Embedding:
     mean: Floats
     spelling: SpellingModel | None = None
 
-    def project(self, counted: Counts) -> Floats:
+    def project(self, counted: Rows) -> Floats:
         """The unit vectors of the contexts alone."""
         vectors = multiply(self.contexts.rows(counted), self.projection)
         vectors -= self.mean

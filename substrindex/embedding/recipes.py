@@ -1,4 +1,4 @@
-"""The views and how each is made, as data for the one pipeline in `building/`."""
+"""The views and how each is made, as data for the one pipeline in `builder/`."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple

@@ -1,31 +1,29 @@
 """Sparse rows times a dense table. scipy's product holds one row at a time, and its import outlasts a query."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, frozen
+from substrindex.arrays import Array, Floats, Ints, frozen
 from substrindex.runtime.kernels import compiled, fastest, kernel, prefetch, unsigned
 
 
 class Rows(NamedTuple):
-    """Compressed sparse rows: row i has `values[bounds[i]:bounds[i + 1]]` (float32) at those `columns` (int32)."""
+    """Compressed sparse rows: row i has `values[bounds[i]:bounds[i + 1]]` at those `columns`.
+
+    The products below take float32 values and int32 columns.
+    """
 
     bounds: Ints
     columns: Ints
-    values: Floats
+    values: Array
 
 
-Sparse = TypeVar("Sparse", bound=tuple[Any, Any, Any])
-
-
-def select_rows(rows: Sparse, block: slice) -> Sparse:
-    """A view of some rows of any record that is laid out as `Rows` is."""
+def select_rows(rows: Rows, block: slice) -> Rows:
+    """A view of some rows."""
     bounds, columns, values = rows
     entries = slice(bounds[block.start], bounds[block.stop])
-    record: Callable[..., Sparse] = type(rows)
-    return record(bounds[block.start : block.stop + 1] - entries.start, columns[entries], values[entries])
+    return Rows(bounds[block.start : block.stop + 1] - entries.start, columns[entries], values[entries])
 
 
 def multiply(rows: Rows, table: Floats) -> Floats:

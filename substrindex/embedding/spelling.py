@@ -8,7 +8,7 @@ import numpy as np
 from substrindex.arrays import Array, Floats, Ints, aligned_zeros, bounds_of, frozen
 from substrindex.corpus.alphabet import Alphabet
 from substrindex.corpus.normalization import code_points
-from substrindex.embedding.pieces import Pieces, Spellings, known_pieces, piece_table, pieces_of
+from substrindex.embedding.pieces import Spellings, known_pieces, piece_table, pieces_of
 from substrindex.embedding.sparse import Rows, add_transposed, multiply, select_rows
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers, slices
@@ -55,7 +55,7 @@ def _spell(text: Ints, letters: Spellings, starts: Ints, ends: Ints, gap: int, o
         out.bounds[row + 1] = used
 
 
-class Lessons(NamedTuple):
+class TrainingExamples(NamedTuple):
     """The words to learn from, which all views share."""
 
     table: Ints
@@ -64,17 +64,17 @@ class Lessons(NamedTuple):
     roots: Floats
 
 
-def prepare_lessons(
+def prepare_examples(
     speller: Speller, starts: Ints, lengths: Ints, weights: Floats, longest_inner: int, workers: Workers
-) -> Lessons:
+) -> TrainingExamples:
     space, blocks = workers.space, slices(len(starts), _BLOCK) or [slice(0, 0)]
     listed = workers.distribute(None, _list_pieces, blocks, speller, starts, lengths, longest_inner)
     sizes, hashes, values = space.gather_columns(listed)
-    pieces = Pieces(bounds_of(sizes), hashes, values)
+    pieces = Rows(bounds_of(sizes), hashes, values)
     table = piece_table(_common(space.copy(hashes), _MIN_EXAMPLES if len(starts) > _FEW_WORDS else 1))
     roots = np.sqrt(weights, dtype=np.float32)
     sizes, columns, values = space.gather_columns(workers.distribute(None, _weigh_known, blocks, pieces, table, roots))
-    return Lessons(table, Rows(bounds_of(sizes), columns, values), roots)
+    return TrainingExamples(table, Rows(bounds_of(sizes), columns, values), roots)
 
 
 def _list_pieces(block: slice, speller: Speller, starts: Ints, lengths: Ints, longest_inner: int) -> tuple[Array, ...]:
@@ -95,31 +95,33 @@ def _common(hashes: Ints, least: int) -> Ints:
     return np.concatenate(common)[np.argsort(-np.concatenate(examples), kind="stable")]
 
 
-def _weigh_known(block: slice, pieces: Pieces, table: Ints, roots: Floats) -> tuple[Array, ...]:
+def _weigh_known(block: slice, pieces: Rows, table: Ints, roots: Floats) -> tuple[Array, ...]:
     bounds, columns, values = known_pieces(select_rows(pieces, block), table)
     sizes = np.diff(bounds)
     return sizes, columns, values * np.repeat(roots[block], sizes)
 
 
-def fit_pieces(lessons: Lessons, targets: Floats, stage: str, workers: Workers) -> Floats:
+def fit_pieces(examples: TrainingExamples, targets: Floats, stage: str, workers: Workers) -> Floats:
     """Ridge regression from the pieces to the `targets`. Each dimension is a problem of its own."""
-    rows, squares = lessons.rows, np.zeros(len(lessons.table) // 2)
+    rows, squares = examples.rows, np.zeros(len(examples.table) // 2)
     for block in slices(len(rows.columns), 1 << 20):
         np.add.at(squares, rows.columns[block], (rows.values[block] ** 2).astype(np.float64))
     solvers = workers.each_taking(8 * 4 * _BAND * len(squares), "learning spellings", "a higher --min-count")
     bands, diagonal = slices(targets.shape[1], _BAND), (squares + _RIDGE).astype(np.float32)
     vectors = workers.space.zeros((len(squares), targets.shape[1]), np.float32)
-    for band, solution in zip(bands, solvers.distribute(stage, _solve, bands, lessons, targets, diagonal), strict=True):
+    for band, solution in zip(
+        bands, solvers.distribute(stage, _solve, bands, examples, targets, diagonal), strict=True
+    ):
         vectors[:, band] = solution
     return frozen(vectors)
 
 
-def _solve(band: slice, lessons: Lessons, targets: Floats, diagonal: Floats) -> Floats:
+def _solve(band: slice, examples: TrainingExamples, targets: Floats, diagonal: Floats) -> Floats:
     """A few rounds of conjugate gradients, preconditioned by the diagonal."""
-    blocks = [(block, select_rows(lessons.rows, block)) for block in slices(len(targets), _BLOCK)]
+    blocks = [(block, select_rows(examples.rows, block)) for block in slices(len(targets), _BLOCK)]
     residual = np.zeros((len(diagonal), band.stop - band.start), np.float32)
     for block, rows in blocks:
-        add_transposed(rows, targets[block, band] * lessons.roots[block, None], residual)
+        add_transposed(rows, targets[block, band] * examples.roots[block, None], residual)
     solution = np.zeros_like(residual)
     direction, image = (aligned_zeros(residual.shape, np.float32) for _ in range(2))
     direction[:] = residual / diagonal[:, None]

@@ -1,4 +1,4 @@
-"""The stored text and its groups: everything that an index knows apart from its views."""
+"""Searches the stored text and spells its groups: all that an index answers without a view."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -6,19 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Ints
-from substrindex.corpus.alphabet import Alphabet
 from substrindex.embedding.pieces import Spellings
 from substrindex.errors import OptionError
-from substrindex.query.bisection import first_ranks
+from substrindex.index.contents import Contents
 from substrindex.query.checks import check_length
 from substrindex.query.records import Extent
-from substrindex.query.strings.repeats import edges_of
-from substrindex.query.word_alphabet import StoredWords
 from substrindex.runtime.kernels import for_interpreter
 from substrindex.store import Store
 from substrindex.suffixes.extension import common_extension
 from substrindex.suffixes.groups import NO_GROUP, Ranges
-from substrindex.suffixes.tree import DEPTH, GROUP, Tree, search, search_all, walk
+from substrindex.suffixes.tree import DEPTH, GROUP, Tree, first_ranks, search, search_all, walk
 from substrindex.words.wholeness import LOOSE_RIGHT, WHOLE, Phrases
 
 _LONG_QUERY = 2000
@@ -37,26 +34,13 @@ class Match(NamedTuple):
         return Ranges(*np.array([[self.first], [self.size], [self.length]], np.int64))
 
 
-class StoredText:
+class StoredText(Contents):
     def __init__(self, store: Store) -> None:
-        options = store.settings["options"]
-        self.store = store
-        self.tree = Tree(store["text"], store["suffixes"], store["tree"], options["max_length"])
-        self.kinds = store["alphabet/kinds"]
-        self.groups = Ranges(*(store[f"groups/{name}"] for name in Ranges._fields))
-        self.phrases = Phrases(*(store[f"phrases/{name}"] for name in Phrases._fields))
-        self.documents = store["documents/starts"]
-        self.is_spaced: bool = options["unit"] == "word"
+        super().__init__(store)
+        self.is_spaced = self.settings.unit == "word"
         self._plain: Tree = for_interpreter(self.tree)
         self._plain_groups: Ranges = for_interpreter(self.groups)
         self._plain_phrases: Phrases = for_interpreter(self.phrases)
-
-    @cached_property
-    def alphabet(self) -> Alphabet:
-        spellings, normalization = self.store.strings("alphabet/spellings"), self.store.settings["options"]["normalize"]
-        if self.is_spaced:
-            return StoredWords(spellings, normalization)
-        return Alphabet(spellings.tolist(), "char", normalization)
 
     def find(self, string: str) -> Match:
         if not isinstance(string, str):
@@ -151,11 +135,9 @@ class StoredText:
         return sorted((spelling, symbol) for symbol, spelling in enumerate(self.alphabet.spellings))
 
     @cached_property
-    def glue_edges(self) -> tuple[set[str], set[str]]:
-        """How the corpus's function words begin, and how they end."""
-        starts, lengths = self.store["segments/examples"][self.store["segments/glue"] > 0].T
-        edges = [edges_of(word, self.is_spaced) for word in self.decode_all(starts, starts + lengths)]
-        return {first for first, _ in edges}, {last for _, last in edges}
+    def function_words(self) -> frozenset[str]:
+        starts, lengths = self.segments.examples[self.segments.is_function_word > 0].T
+        return frozenset(self.decode_all(starts, starts + lengths))
 
     def documents_at(self, positions: Ints) -> Ints:
         # In the stored type, or numpy would convert every document's start at each call.
@@ -163,8 +145,7 @@ class StoredText:
 
     def label(self, document: int) -> str:
         """A document's title, or failing that its id, or its number."""
-        strings = self.store.strings
-        return strings("documents/titles")[document] or strings("documents/ids")[document] or f"document {document}"
+        return self.titles[document] or self.ids[document] or f"document {document}"
 
     def windows(self, starts: Ints, ends: Ints, width: int) -> tuple[Ints, Ints, Ints]:
         """Each stretch's document, and its start and end when it is widened on both sides within that."""

@@ -1,6 +1,7 @@
 """A stored view, and the vector and cluster that it gives to any string."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,25 +10,25 @@ import numpy as np
 from substrindex.arguments import whole_number
 from substrindex.arrays import Floats, Ints, unit_rows
 from substrindex.corpus.alphabet import UNSEEN
-from substrindex.embedding.contexts import Surroundings
 from substrindex.embedding.hierarchy import coarsen
 from substrindex.embedding.kmeans import nearest
 from substrindex.embedding.pieces import Spellings
-from substrindex.embedding.projection import ContextModel, Embedding, SpellingModel
+from substrindex.embedding.projection import Embedding
 from substrindex.embedding.sparse import Rows, multiply
+from substrindex.index.contents import ViewContents
 from substrindex.query.checks import finite
 from substrindex.query.records import origin_number
-from substrindex.query.stored_text import StoredText
+from substrindex.query.stored_text import Match, StoredText
 from substrindex.runtime.kernels import fastest, kernel
 from substrindex.runtime.workers import slices
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import Tree, search_all, walk
-from substrindex.words.segments import SegmentSequence
 
 _MOST_OCCURRENCES = 256
 _MOST_PIECES = 64
 _PIECES_WEIGHT = {"char": 0.15, "word": 1.0}
 """What the vectors of the longest known pieces weigh in a composed vector, beside 1 for the spelling's."""
+_ONLY_ROW, _UNGROUPED = np.zeros(1, np.int64), np.full(1, NO_GROUP)
 
 
 class Batch(NamedTuple):
@@ -49,33 +50,19 @@ def search_strings(text: StoredText, strings: list[str]) -> Batch:
     )
 
 
-class StoredView:
+class StoredView(ViewContents):
     def __init__(self, text: StoredText, name: str) -> None:
-        self.text, self.name = text, name
-        self.settings = text.store.settings["views"][name]
-        self.vectors: Floats = self.array("vectors")
-        """In cluster order. `rows` and `groups` lead from groups to rows and back."""
-        self.centroids: Floats = self.array("centroids")
-        self.rows, self.groups, self.labels = self.array("rows"), self.array("groups"), self.array("labels")
-        self.shelves, self.splits = self.array("shelves"), self.array("splits")
+        super().__init__(text, name)
+        self.text = text
         self.unknown_cluster = len(self.centroids)
-
-    def array(self, name: str) -> Ints:
-        return self.text.store[f"views/{self.name}/{name}"]
+        self.shelves = self.tier_bounds  # Until the switch.
 
     @cached_property
-    def embedding(self) -> Embedding:
-        tree, store, settings = self.text.tree, self.text.store, self.settings
-        segments = SegmentSequence(*(store[f"segments/{name}"] for name in SegmentSequence._fields))
-        around = Surroundings(tree.text, tree.suffixes, segments, self.array("parts"), self.array("part_at"))
-        block_weights = self.array("block_weights") if f"views/{self.name}/block_weights" in store else None
-        occurrences = min(settings["occurrences"], _MOST_OCCURRENCES)
-        contexts = ContextModel(around, self.array("layout"), occurrences, self.array("shares"), block_weights)
-        spelling = None
-        if "spelling_weight" in settings:
-            pieces = self.array("piece_table"), self.array("piece_vectors")
-            spelling = SpellingModel(*pieces, settings["longest_inner"], settings["spelling_weight"])
-        return Embedding(contexts, self.array("projection"), self.array("mean"), spelling)
+    def quick_embedding(self) -> Embedding:
+        """It reads no more occurrences of a string than a query has time for."""
+        contexts = self.embedding.contexts
+        occurrences = min(contexts.occurrences, _MOST_OCCURRENCES)
+        return replace(self.embedding, contexts=replace(contexts, occurrences=occurrences))
 
     def checked_cut(self, clusters: int | None) -> int:
         """How many clusters to cut the tree into. None asks for them all."""
@@ -86,6 +73,14 @@ class StoredView:
 
     def stored_vectors(self, groups: Ints) -> Floats:
         return self.vectors.take(self.rows.take(groups), axis=0)
+
+    def vector_of(self, string: str, match: Match) -> Floats:
+        """`vectors_of` for one string that has been found, which is too slow a way to a stored row."""
+        if match.group != NO_GROUP:
+            return finite(self.vectors[self.rows[match.group]])
+        symbols = np.array(self.text.alphabet.encode(string), np.int32)
+        batch = Batch(symbols, _ONLY_ROW, match.as_ranges(), _UNGROUPED, lambda _: self.text.spellings_of([string]))
+        return finite(self._compute(batch, _ONLY_ROW)).ravel()
 
     def vectors_of(self, batch: Batch) -> Floats:
         vectors = self.stored_vectors(batch.groups)
@@ -110,16 +105,17 @@ class StoredView:
         origins: Ints = origin_number(batch.groups != NO_GROUP, batch.ranges.counts > 0, is_known)
         return origins
 
-    def project(self, ranges: Ranges, spell: Callable[[], Spellings]) -> Floats:
+    def _project(self, ranges: Ranges, spell: Callable[[], Spellings]) -> Floats:
         """The vectors of strings that occur, from their contexts and spellings."""
-        embedding = self.embedding
+        embedding = self.quick_embedding
         return embedding.smooth(embedding.project(embedding.contexts.count(ranges)), ranges.counts, spell)
 
     def _compute(self, batch: Batch, rows: Ints) -> Floats:
+        """Of strings with no group, one that occurs is projected, and any other is composed."""
         vectors = np.empty((len(rows), self.vectors.shape[1]), np.float32)
         occurs = batch.ranges.counts[rows] > 0
         if occurs.any():
-            vectors[occurs] = self.project(batch.ranges.select(rows[occurs]), lambda: batch.spell(rows[occurs]))
+            vectors[occurs] = self._project(batch.ranges.select(rows[occurs]), lambda: batch.spell(rows[occurs]))
         if not occurs.all():
             vectors[~occurs] = self._compose(batch, rows[~occurs])
         return vectors
@@ -137,15 +133,15 @@ class StoredView:
         if not stored.all():  # Rare symbols, and pieces below the minimum length.
             keys = pieces.firsts[~stored] * (self.text.tree.max_length + 1) + pieces.lengths[~stored]
             _, distinct, inverse = np.unique(keys, return_index=True, return_inverse=True)
-            projected = self.embedding.project(
-                self.embedding.contexts.count(pieces.select(np.flatnonzero(~stored)[distinct]))
+            projected = self.quick_embedding.project(
+                self.quick_embedding.contexts.count(pieces.select(np.flatnonzero(~stored)[distinct]))
             )
             columns = np.zeros(len(groups), np.int32)
             columns[~stored] = inverse
             vectors += multiply(Rows(bounds, columns, weights * ~stored), projected)
         unit_rows(vectors, _PIECES_WEIGHT[self.text.alphabet.unit])
-        if self.embedding.spelling:
-            vectors += self.embedding.spelling.predict(batch.spell(rows), 1)
+        if self.quick_embedding.spelling:
+            vectors += self.quick_embedding.spelling.predict(batch.spell(rows), 1)
         vectors[~vectors.any(axis=1) & (np.diff(bounds) > 0), 0] = 1  # Known pieces with nothing to say.
         return unit_rows(vectors)
 

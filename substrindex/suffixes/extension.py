@@ -2,17 +2,10 @@
 
 import numpy as np
 
-from substrindex.arrays import Array, Ints
-from substrindex.corpus.kinds import ENDS, ENDS_BEFORE_SPACE, SPACE
+from substrindex.arrays import Ints
+from substrindex.corpus.kinds import ends_sentence
 
 _CELLS = 1 << 20
-
-
-def sentence_ends(kinds: Ints) -> Array:
-    """Along the last axis of symbols' kinds: whether a sentence ends between each symbol and the next."""
-    before, after = kinds[..., :-1], kinds[..., 1:]
-    ends: Array = (before & ENDS > 0) | ((before & ENDS_BEFORE_SPACE > 0) & (after & SPACE > 0))
-    return ends
 
 
 def common_extension(text: Ints, kinds: Ints, positions: Ints, length: int) -> tuple[int, int]:
@@ -26,7 +19,8 @@ def _shared(text: Ints, kinds: Ints, positions: Ints, edge: int, direction: int)
         offsets = edge + direction * np.arange(shared, shared + width + 1)
         model = text.take(positions[0] + offsets, mode="clip")
         # A BORDER counts as ending a sentence, which stops the left side. The right side stops just before it.
-        stops = sentence_ends(kinds[model[::direction]])[::direction] | (model[1:] == 0)
+        in_order = kinds[model[::direction]]
+        stops = ends_sentence(in_order[:-1], in_order[1:])[::direction] | (model[1:] == 0)
         reach = int(stops.argmax()) if stops.any() else width
         # The suffixes are sorted, so on the right the last one differs as early as any.
         others = positions[-1:] if direction > 0 else positions[:0:-1]

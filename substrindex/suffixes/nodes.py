@@ -80,7 +80,7 @@ def _shared(text: Ints, kinds: Ints, one: int, other: int, known: int, limit: in
     """The length of the common prefix of two suffixes within their sentence, given that it is at least `known`."""
     length = known
     while length < limit and text[one + length] == text[other + length] != BORDER:
-        if length and ends_sentence(text, kinds, one + length - 1):
+        if length and ends_sentence(kinds[text[one + length - 1]], kinds[text[one + length]]):
             break
         length += 1
     return length

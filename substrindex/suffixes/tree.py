@@ -157,3 +157,20 @@ def search_all(tree: Tree, symbols: Ints, starts: Ints, ends: Ints) -> tuple[Ran
     lengths = ends - starts
     fastest(_search_all, 5 * int(lengths.sum()) + 40 * len(starts))(tree, frozen(symbols), starts, ends, found)
     return Ranges(found[0], found[1], lengths), found[2]
+
+
+def first_ranks(tree: Tree, lows: Ints, highs: Ints, offset: int, symbols: Ints) -> Ints:
+    """In each range, the first rank whose suffix has at `offset` the given symbol or a later one.
+
+    It bisects all the ranges at once in numpy, for a process that must not wait for numba.
+    """
+    lows, highs = lows.copy(), highs.copy()
+    rows = np.flatnonzero(lows < highs)
+    while len(rows):
+        low, high = lows[rows], highs[rows]
+        middle = (low + high) >> 1
+        is_early = tree.text.take(tree.suffixes.take(middle) + offset) < symbols[rows]
+        lows[rows] = low = np.where(is_early, middle + 1, low)
+        highs[rows] = high = np.where(is_early, high, middle)
+        rows = rows[low < high]
+    return lows

@@ -5,21 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints, frozen
-from substrindex.builder.analysis import Analysis
+from substrindex.builder.analysis import Analysis, Analyst
 from substrindex.corpus.text import Text
+from substrindex.index.contents import Contents
 from substrindex.options import Options
-from substrindex.query.stored_text import StoredText
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.lineage import rejoin_groups
-from substrindex.suffixes.nodes import find_nodes
-from substrindex.suffixes.tree import GROUP, build_tree
+from substrindex.suffixes.tree import GROUP, Tree
 from substrindex.update.segments import extend_segments
-from substrindex.words.autonomy import measure_autonomy
-from substrindex.words.evidence import Evidence, gather_evidence
-from substrindex.words.segments import SegmentSequence
-from substrindex.words.termhood import rate_terms
-from substrindex.words.wholeness import Phrases, find_phrases
+from substrindex.words.evidence import Evidence
+from substrindex.words.segments import Segments
+from substrindex.words.wholeness import Phrases
 
 _BLOCK = 1 << 20
 _RUNG = 1.125
@@ -47,25 +44,44 @@ class Lineage(NamedTuple):
 
 
 def reanalyse(
-    old: StoredText, text: Text, suffixes: Ints, options: Options, workers: Workers
+    old: Contents, text: Text, suffixes: Ints, options: Options, workers: Workers
 ) -> tuple[Analysis, Lineage]:
-    store, kinds = old.store, text.alphabet.kinds()
-    nodes = find_nodes(text.symbols, kinds, suffixes, options.min_count or 2, workers)
-    groups, nodes, node_groups, ancestors = rejoin_groups(old.tree, text.symbols, nodes, options.min_length or 1)
-    tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, options.max_length, workers.space)
-    entropies = measure_autonomy(tree, nodes, node_slots, kinds, text.counts, workers)
-    sequence = SegmentSequence(*(store[f"segments/{name}"] for name in SegmentSequence._fields))
-    segments = extend_segments(sequence, store["segments/examples"], store["segments/glue"], tree, kinds, workers)
+    analyst = _Reanalyst(old, text, suffixes, options, workers)
+    return analyst.run(), analyst.lineage
 
-    added_ranks = workers.map(None, _ranks_from, slices(len(suffixes), _BLOCK), suffixes, len(old.tree.text))
-    lineage = _lineage(old.groups, groups, ancestors, workers.space.gather(added_ranks))
-    stale = np.flatnonzero(lineage.stale)
-    phrases, termhood = Phrases(*map(lineage.inherit, old.phrases)), lineage.inherit(store["phrases/termhood"])
-    if len(stale):
-        judged = _judge(gather_evidence(tree, kinds, segments), groups, stale, entropies, workers)
-        for column, values in zip((*phrases, termhood), judged, strict=True):
-            column[stale] = values
-    return Analysis(text, kinds, tree, groups, segments, phrases, termhood), lineage
+
+class _Reanalyst(Analyst):
+    lineage: Lineage
+    """Known once the nodes are grouped."""
+
+    def __init__(self, old: Contents, text: Text, suffixes: Ints, options: Options, workers: Workers) -> None:
+        super().__init__(text, suffixes, options, workers)
+        self._old = old
+
+    def group(self, nodes: Ints) -> tuple[Ranges, Ints, Ints]:
+        old, suffixes, workers = self._old, self.suffixes, self.workers
+        groups, nodes, node_groups, ancestors = rejoin_groups(old.tree, self.text.symbols, nodes, self.min_length)
+        added_ranks = workers.map(None, _ranks_from, slices(len(suffixes), _BLOCK), suffixes, len(old.tree.text))
+        self.lineage = _lineage(old.groups, groups, ancestors, workers.space.gather(added_ranks))
+        return groups, nodes, node_groups
+
+    def segment(self, tree: Tree) -> Segments:
+        return extend_segments(self._old.segments, tree, self.kinds, self.workers)
+
+    def judge(self, evidence: Evidence, groups: Ranges, entropies: Floats) -> tuple[Phrases, Floats]:
+        """Only the stale groups are judged, in a tree where they are the only ones."""
+        inherit, stale = self.lineage.inherit, np.flatnonzero(self.lineage.stale)
+        phrases, termhood = Phrases(*map(inherit, self._old.phrases)), inherit(self._old.termhood)
+        if len(stale):
+            numbers = np.full(len(groups.counts) + 1, NO_GROUP, np.int32)  # The last entry answers for NO_GROUP.
+            numbers[stale] = np.arange(len(stale))
+            slots = self.workers.space.copy(evidence.tree.slots)
+            slots[:, GROUP] = numbers[slots[:, GROUP]]
+            evidence = evidence._replace(tree=evidence.tree._replace(slots=frozen(slots)))
+            judged, termhood[stale] = super().judge(evidence, groups.select(stale), entropies)
+            for column, values in zip(phrases, judged, strict=True):
+                column[stale] = values
+        return phrases, termhood
 
 
 def _ranks_from(block: slice, suffixes: Ints, position: int) -> Ints:
@@ -84,14 +100,3 @@ def _lineage(old: Ranges, groups: Ranges, ancestors: Ints, added_ranks: Ints) ->
 def _rung(counts: Ints) -> Array:
     rungs: Array = np.floor(np.log(np.maximum(counts, 1)) / np.log(_RUNG))
     return rungs
-
-
-def _judge(evidence: Evidence, groups: Ranges, some: Ints, entropies: Floats, workers: Workers) -> tuple[Array, ...]:
-    """The phrases and termhood of some groups, found in a tree where they are the only ones."""
-    numbers = np.full(len(groups.counts) + 1, NO_GROUP, np.int32)  # The last entry answers for NO_GROUP.
-    numbers[some] = np.arange(len(some))
-    slots = workers.space.copy(evidence.tree.slots)
-    slots[:, GROUP] = numbers[slots[:, GROUP]]
-    evidence, chosen = evidence._replace(tree=evidence.tree._replace(slots=frozen(slots))), groups.select(some)
-    phrases = find_phrases(evidence, chosen, entropies, workers)
-    return *phrases, rate_terms(evidence, chosen, phrases, entropies, workers)

@@ -6,9 +6,10 @@ import numpy as np
 
 from substrindex.arrays import Ints, frozen
 from substrindex.builder.analysis import Analysis
-from substrindex.builder.vectors import even_blocks
-from substrindex.embedding.contexts import EXPLAINS, Counts, top_features
+from substrindex.builder.blocks import even_blocks
+from substrindex.embedding.contexts import EXPLAINS, top_features
 from substrindex.embedding.projection import ContextModel
+from substrindex.embedding.sparse import Rows
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers
 from substrindex.suffixes.groups import NO_GROUP, Ranges
@@ -16,14 +17,20 @@ from substrindex.update.analysis import Lineage
 
 
 def recount_features(
-    columns: Ints, counts: Ints, found: Analysis, lineage: Lineage, contexts: ContextModel, stage: str, workers: Workers
+    columns: Ints,
+    counts: Ints,
+    analysis: Analysis,
+    lineage: Lineage,
+    contexts: ContextModel,
+    stage: str,
+    workers: Workers,
 ) -> None:
     """Bring inherited features up to date, in place.
 
     A stale group's are chosen again. Another's stay: counts over all its occurrences take in the new ones, and counts
     over a sample of them are still that.
     """
-    groups, limit = found.groups, contexts.occurrences
+    groups, limit = analysis.groups, contexts.occurrences
     contexts = replace(contexts, layout=frozen(contexts.layout[contexts.layout[:, EXPLAINS] > 0]))
     grown = (lineage.old_counts < limit) & (lineage.old_counts < groups.counts)
     afresh = lineage.stale | (grown & (groups.counts > limit))
@@ -36,7 +43,7 @@ def recount_features(
     kept = np.flatnonzero(grown & ~afresh)
     firsts, sizes, lengths = groups.select(kept)
     added = Ranges(np.searchsorted(lineage.added_ranks, firsts), sizes - lineage.old_counts[kept], lengths)
-    around = contexts.around._replace(suffixes=frozen(workers.space.take(found.tree.suffixes, lineage.added_ranks)))
+    around = contexts.around._replace(suffixes=frozen(workers.space.take(analysis.tree.suffixes, lineage.added_ranks)))
     parts = even_blocks(added, contexts)
     for part, more in zip(
         parts,
@@ -58,8 +65,8 @@ def _count_listed(part: slice, added: Ranges, groups: Ints, listed: Ints, contex
 
 
 @kernel(checked=False)
-def _pick(counted: Counts, blocks: int, columns: Ints, counts: Ints) -> None:
+def _pick(counted: Rows, blocks: int, columns: Ints, counts: Ints) -> None:
     for row in range(len(columns)):
         for i in range(counted.bounds[row * blocks], counted.bounds[(row + 1) * blocks]):
             for place in range(columns.shape[1]):
-                counts[row, place] += counted.counts[i] * (counted.columns[i] == columns[row, place])
+                counts[row, place] += counted.values[i] * (counted.columns[i] == columns[row, place])

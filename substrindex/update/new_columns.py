@@ -6,7 +6,9 @@ import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints, bounds_of, frozen
 from substrindex.builder.analysis import Analysis
-from substrindex.builder.vectors import even_blocks, salience, symbol_columns
+from substrindex.builder.blocks import even_blocks
+from substrindex.builder.decomposition import symbol_columns
+from substrindex.builder.salience import salience
 from substrindex.embedding.contexts import PARTS, SOURCE, START, SYMBOLS, WIDTH, Surroundings, width_of
 from substrindex.embedding.parts import divide, index_parts
 from substrindex.embedding.projection import ContextModel, Embedding
@@ -21,16 +23,16 @@ _SPREAD_SAMPLE = 2000
 _FEWEST_TEACHERS, _TEACHERS_PER_COLUMN = 2000, 16
 
 
-def widen(old: Embedding, found: Analysis, recipe: Recipe, occurrences: int, space: Space) -> tuple[Embedding, Ints]:
+def widen(old: Embedding, analysis: Analysis, recipe: Recipe, occurrences: int, space: Space) -> tuple[Embedding, Ints]:
     """The embedding with a row of zeros for each new column, and where each old column has moved to."""
-    tree, before = found.tree, old.contexts
-    parts = _extend_parts(before.around.parts, found, recipe)
+    tree, before = analysis.tree, old.contexts
+    parts = _extend_parts(before.around.parts, analysis, recipe)
     layout = before.layout.copy()
-    layout[layout[:, SOURCE] == SYMBOLS, WIDTH] = symbol_columns(found, recipe)
+    layout[layout[:, SOURCE] == SYMBOLS, WIDTH] = symbol_columns(analysis, recipe)
     layout[layout[:, SOURCE] == PARTS, WIDTH] = len(parts) - 1
     layout[:, START] = bounds_of(layout[:, WIDTH])[:-1]
 
-    sizes = {SYMBOLS: found.text.counts, PARTS: np.diff(parts)}
+    sizes = {SYMBOLS: analysis.text.counts, PARTS: np.diff(parts)}
     moved, shares = np.empty(width_of(before.layout), np.int64), np.zeros(width_of(layout), np.float32)
     for (source, start, width), (old_start, old_width) in zip(
         layout[:, [SOURCE, START, WIDTH]].tolist(), before.layout[:, [START, WIDTH]].tolist(), strict=True
@@ -47,21 +49,23 @@ def widen(old: Embedding, found: Analysis, recipe: Recipe, occurrences: int, spa
 
     projection = space.zeros((len(shares), old.projection.shape[1]), np.float32)
     projection[moved] = old.projection
-    around = Surroundings(tree.text, tree.suffixes, found.segments.sequence, parts, index_parts(parts))
+    around = Surroundings(tree.text, tree.suffixes, analysis.segments.sequence, parts, index_parts(parts))
     contexts = ContextModel(around, frozen(layout), occurrences, frozen(shares), before.block_weights)
     return replace(old, contexts=contexts, projection=frozen(projection)), moved
 
 
-def _extend_parts(parts: Ints, found: Analysis, recipe: Recipe) -> Ints:
+def _extend_parts(parts: Ints, analysis: Analysis, recipe: Recipe) -> Ints:
     border = parts[-1] - 1
-    documents = found.documents[np.searchsorted(found.documents, border, "right") :] - border
-    return frozen(np.append(parts[:-1], divide(recipe, found.tree.text[border:], found.kinds, documents) + border))
+    documents = analysis.documents[np.searchsorted(analysis.documents, border, "right") :] - border
+    return frozen(
+        np.append(parts[:-1], divide(recipe, analysis.tree.text[border:], analysis.kinds, documents) + border)
+    )
 
 
 def fold_in(
     embedding: Embedding,
     moved: Ints,
-    found: Analysis,
+    analysis: Analysis,
     lineage: Lineage,
     recipe: Recipe,
     random: np.random.Generator,
@@ -74,16 +78,16 @@ def fold_in(
     V S^(1 - p) for H = U S^p, where the projection is V S^(p - 1): the squares of its own columns make up the rest.
     """
     new = np.setdiff1d(np.arange(len(embedding.projection)), moved, assume_unique=True)
-    weights = salience(found, recipe) if recipe.weighted else np.ones(len(lineage.ancestors))
+    weights = salience(analysis, recipe) if recipe.weighted else np.ones(len(lineage.ancestors))
     weights = weights * (lineage.old_counts > 0)
-    grown = weights * (found.groups.counts > lineage.old_counts)
+    grown = weights * (analysis.groups.counts > lineage.old_counts)
     if not len(new) or not grown.any():
         return embedding
 
     def blocks(weights: Array, size: int) -> list[tuple[Ranges, Floats]]:
         chances = np.minimum(weights * (size / weights.sum()), 1)
         drawn = np.flatnonzero(random.random(len(weights)) < chances)
-        strings, stands_for = found.groups.select(drawn), (weights[drawn] / chances[drawn]).astype(np.float32)
+        strings, stands_for = analysis.groups.select(drawn), (weights[drawn] / chances[drawn]).astype(np.float32)
         return [(strings.select(block), stands_for[block]) for block in even_blocks(strings, embedding.contexts)]
 
     place = np.full(len(embedding.projection), -1, np.int32)

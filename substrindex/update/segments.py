@@ -3,6 +3,7 @@
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
+from substrindex.index.words import StoredSegments
 from substrindex.runtime.kernels import compiled, for_interpreter, kernel
 from substrindex.runtime.workers import Workers
 from substrindex.suffixes.tree import ROOT, Tree, walk
@@ -19,9 +20,8 @@ from substrindex.words.segments import (
 )
 
 
-def extend_segments(
-    old: SegmentSequence, examples: Ints, glue: Ints, tree: Tree, kinds: Ints, workers: Workers
-) -> Segments:
+def extend_segments(stored: StoredSegments, tree: Tree, kinds: Ints, workers: Workers) -> Segments:
+    old, examples, is_function_word = stored
     number_of_slot = np.full(len(tree.slots), RARE_SEGMENT, np.uint16)
     plain = for_interpreter(tree)
     for number, (start, length) in enumerate(examples.tolist()):
@@ -38,7 +38,7 @@ def extend_segments(
     halves = zip(kept, rest._replace(bases=before + rest.bases), strict=True)
     sequence = SegmentSequence(*(frozen(workers.space.join(both, sum(map(len, both)))) for both in halves))
     # Copies are writable, as a build's are, so that the same compiled kernels serve.
-    return Segments(frozen(numbers), sequence, examples.copy(), glue.copy())
+    return Segments(frozen(numbers), sequence, examples.copy(), is_function_word.copy())
 
 
 @kernel(checked=False)

@@ -6,13 +6,13 @@ import numpy as np
 
 from substrindex.arrays import Floats, Ints
 from substrindex.builder.analysis import Analysis
-from substrindex.builder.clusters import Clustering
-from substrindex.builder.saving import save_contexts, save_vectors
 from substrindex.builder.vectors import feature_count_type, project_groups, smooth_groups
 from substrindex.embedding.kmeans import assign
 from substrindex.embedding.recipes import VIEWS, recipe_for
+from substrindex.index.contents import ViewContents
+from substrindex.index.embedding import Features, save_embedding, save_features
+from substrindex.index.vectors import Clustering, save_vectors
 from substrindex.options import Options
-from substrindex.query.stored_view import StoredView
 from substrindex.runtime.workers import Workers, slices
 from substrindex.store.writer import Writer
 from substrindex.suffixes.groups import NO_GROUP
@@ -42,31 +42,32 @@ class _Vectors:
 
 
 def extend_view(
-    out: Writer, old: StoredView, found: Analysis, lineage: Lineage, options: Options, workers: Workers
+    out: Writer, old: ViewContents, analysis: Analysis, lineage: Lineage, options: Options, workers: Workers
 ) -> None:
     # The contexts come from the stored layout, so it does not matter that the corpus's writing may have changed.
-    view, recipe = old.name, recipe_for(old.name, found.writing, options.paper)
-    random = np.random.default_rng([options.seed, VIEWS.index(view), len(found.tree.text)])
-    occurrences = old.settings["occurrences"] if recipe.occurrences else len(found.tree.suffixes)
-    embedding, moved = widen(old.embedding, found, recipe, occurrences, workers.space)
-    embedding = fold_in(embedding, moved, found, lineage, recipe, random, f"Folding in ({view})", workers)
+    view, recipe = old.name, recipe_for(old.name, analysis.writing, options.paper)
+    random = np.random.default_rng([options.seed, VIEWS.index(view), len(analysis.tree.text)])
+    occurrences = old.settings.occurrences if recipe.occurrences else len(analysis.tree.suffixes)
+    embedding, moved = widen(old.embedding, analysis, recipe, occurrences, workers.space)
+    embedding = fold_in(embedding, moved, analysis, lineage, recipe, random, f"Folding in ({view})", workers)
 
     new = np.flatnonzero(lineage.ancestors == NO_GROUP)
-    projected = project_groups(found, new, embedding, f"Projecting ({view})", workers)
-    smooth_groups(found, new, projected.vectors, embedding, f"Smoothing ({view})", workers)
+    projected = project_groups(analysis, new, embedding, f"Projecting ({view})", workers)
+    smooth_groups(analysis, new, projected.vectors, embedding, f"Smoothing ({view})", workers)
     rows, labels = lineage.inherit(old.rows), lineage.inherit(old.labels)
     if len(new):
         rows[new] = len(old.vectors) + np.arange(len(new))
         labels[new] = assign(projected.vectors, old.centroids, workers)
     vectors = cast(Floats, _Vectors(old.vectors, projected.vectors, rows))
-    save_vectors(out, found, view, vectors, Clustering(old.centroids, labels, old.splits))
+    save_vectors(out, view, vectors, analysis.phrases.tiers(), Clustering(old.centroids, labels, old.splits))
 
     renumbered = moved.astype(projected.feature_columns.dtype).take
-    old_columns, old_counts = old.array("feature_columns"), old.array("feature_counts")
-    count_type = feature_count_type(found.groups, occurrences)
+    old_columns, old_counts = old.features
+    count_type = feature_count_type(analysis.groups, occurrences)
     ancestors = (lineage.ancestors[block] for block in slices(len(rows), 1 << 16))
     inherited = ((renumbered(old_columns[some]), old_counts[some].astype(count_type)) for some in ancestors)
     columns, counts = workers.space.join_columns(inherited, len(rows))
     columns[new], counts[new] = projected.feature_columns, projected.feature_counts
-    recount_features(columns, counts, found, lineage, embedding.contexts, f"Counting contexts ({view})", workers)
-    save_contexts(out, view, old.settings["contexts"], embedding, columns, counts)
+    recount_features(columns, counts, analysis, lineage, embedding.contexts, f"Counting contexts ({view})", workers)
+    save_features(out, view, Features(columns, counts))
+    save_embedding(out, view, embedding, old.settings.contexts)

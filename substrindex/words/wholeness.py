@@ -156,7 +156,7 @@ def _judge_splits(evidence: Evidence, start: int, end: int, count: int, row: Arr
         if within_word or before == after == KATAKANA:
             continue
         splits += 1
-        row[_LINKED] = max(row[_LINKED], links)
+        row[_LINKED] = max(row[_LINKED], 1.0 if links else 0.0)
         head, tail = _slot_of(tree, start, middle), _slot_of(tree, middle, end)
         heads, tails = tree.slots[head, COUNT], tree.slots[tail, COUNT]
         cohesion = min(cohesion, np.log(count / heads * len(tree.text) / tails))

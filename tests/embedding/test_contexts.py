@@ -24,8 +24,8 @@ def case(request, monkeypatch):
 def count(found, recipe, mode, occurrences=EVERY, blocks=None):
     tree = found.tree
     starts = parts.divide(recipe, tree.text, found.kinds, found.documents)
-    layout = contexts.lay_out(
-        blocks or recipe.contexts, len(found.kinds) + 1, len(found.segments.glue), len(starts) - 1
+    layout = contexts.column_layout(
+        blocks or recipe.contexts, len(found.kinds) + 1, len(found.segments.examples), len(starts) - 1
     )
     around = contexts.Surroundings(tree.text, tree.suffixes, found.segments.sequence, starts, parts.index_parts(starts))
     with running(mode):

@@ -45,9 +45,9 @@ def test_tiers(sample_index, string, tier):
 
 
 def test_particles_are_function_words_and_frequent_names_are_not(sample_index):
-    firsts, lasts = sample_index.stored_view().text.glue_edges
-    assert set("のはがをに") <= firsts & lasts
-    assert "康" not in lasts
+    words = sample_index.stored_view().text.function_words
+    assert set("のはがをに") <= words
+    assert not any(word.endswith("康") for word in words)
 
 
 def test_english_neighbors_are_whole_words(tmp_path):

@@ -4,9 +4,7 @@ from substrindex.arguments import whole_number
 from substrindex.query.checks import as_limit
 from substrindex.query.corpus.concordance import concordance_of
 from substrindex.query.handle import Handle, guarded
-from substrindex.query.records import (
-    Occurrence,
-)
+from substrindex.query.records import Occurrence
 
 
 class CorpusCalls(Handle):

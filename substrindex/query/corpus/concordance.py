@@ -17,11 +17,10 @@ def concordance_of(text: StoredText, match: Match, limit: int | None, width: int
     ends = starts + match.length
     documents, lows, highs = text.windows(starts, ends, width)
     string = text.decode(int(starts[0]), int(ends[0])) if len(starts) else ""
-    titles, ids = text.store.strings("documents/titles"), text.store.strings("documents/ids")
     offsets = starts - text.documents[documents]
     lines = text.decode_all(lows, starts), text.decode_all(ends, highs), documents.tolist(), offsets.tolist()
     return [
-        Occurrence(before, string, after, document, titles[document], ids[document], offset)
+        Occurrence(before, string, after, document, text.titles[document], text.ids[document], offset)
         for before, after, document, offset in zip(*lines, strict=True)
     ]
 

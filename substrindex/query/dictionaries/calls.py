@@ -5,10 +5,7 @@ from collections.abc import Iterable
 from substrindex.arguments import whole_number
 from substrindex.query.checks import as_limit, as_strings
 from substrindex.query.handle import Handle, guarded
-from substrindex.query.records import (
-    Neighbor,
-    Term,
-)
+from substrindex.query.records import Neighbor, Term
 
 
 class DictionaryCalls(Handle):

@@ -51,7 +51,7 @@ def _rated_groups(text: StoredText) -> tuple[Ints, Array]:
 
     A phrase is also judged by its company: a verb looks like a term now and then, but its whole cluster does not.
     """
-    views, termhood = text.store.settings["views"], text.store["phrases/termhood"]
+    views, termhood = text.settings.views, text.termhood
     groups = np.flatnonzero(termhood != NO_TERM)
     scores = termhood[groups]
     view = StoredView(text, "adjacent" if "adjacent" in views else next(iter(views)))

@@ -1,9 +1,8 @@
 """What a view says of one string."""
 
 from substrindex.arrays import Floats
-from substrindex.query.checks import finite
 from substrindex.query.records import ORIGINS, Answer, Lookup, Neighbor, origin_number
-from substrindex.query.stored_view import StoredView, search_strings
+from substrindex.query.stored_view import StoredView
 from substrindex.query.strings.clusters import typical_strings
 from substrindex.query.strings.features import features_of
 from substrindex.query.strings.neighbors import nearest_groups, nearest_phrases
@@ -20,17 +19,8 @@ class Asked:
 
     def vector(self) -> Floats:
         if self._vector is None:
-            self._vector = self._read_or_compute()
+            self._vector = self._view.vector_of(self._string, self._match)
         return self._vector
-
-    def _read_or_compute(self) -> Floats:
-        view, match = self._view, self._match
-        if match.group != NO_GROUP:
-            return finite(view.vectors[view.rows[match.group]])
-        strings = [self._string]
-        if not match.size:
-            return view.vectors_of(search_strings(view.text, strings)).ravel()
-        return finite(view.project(match.as_ranges(), lambda: view.text.spellings_of(strings))).ravel()
 
     def lookup(self) -> Lookup:
         view, match = self._view, self._match
@@ -46,12 +36,12 @@ class Asked:
         return nearest_phrases(self._view, self.vector(), k, [self._string], [self._match.group], exact)
 
     def answer(self, k: int, raw: bool, exact: bool) -> Answer:
-        view, match, found = self._view, self._match, self.lookup()
+        view, match, lookup = self._view, self._match, self.lookup()
         return Answer(
-            **vars(found),
+            **vars(lookup),
             view=view.name,
             extent=view.text.extent(match) if match.size else None,
             neighbors=self.neighbors(k, raw, exact),
-            members=typical_strings(view, found.cluster, k, raw),
+            members=typical_strings(view, lookup.cluster, k, raw),
             features=features_of(view, match),
         )

@@ -22,7 +22,7 @@ _MemberRow = tuple[str, int, float, int]
 
 
 def all_clusters(view: StoredView, k: int, raw: bool) -> list[Cluster]:
-    sizes = np.diff(view.shelves).reshape(-1, TIERS).tolist()
+    sizes = np.diff(view.tier_bounds).reshape(-1, TIERS).tolist()
     return [
         Cluster(number, path, sum(size), size[WHOLE_TIER], typical_strings(view, number, k, raw))
         for number, (path, size) in enumerate(zip(bit_paths(view.splits), sizes, strict=True))
@@ -41,14 +41,14 @@ def _member_rows(view: StoredView, cluster: int, k: int | None, raw: bool) -> li
     """Whole phrases, followed in a cluster that has few by those with a function word at an edge."""
     if cluster == view.unknown_cluster:
         return []
-    shelves = view.shelves[cluster * TIERS : (cluster + 1) * TIERS + 1].tolist()
+    bounds = view.tier_bounds[cluster * TIERS : (cluster + 1) * TIERS + 1].tolist()
     if raw:
-        return list(islice(_by_typicality(view, cluster, slice(shelves[0], shelves[-1]), raw), k))
+        return list(islice(_by_typicality(view, cluster, slice(bounds[0], bounds[-1]), raw), k))
     distinct = Distinct()
     members: list[_MemberRow] = []
     for tier in (WHOLE_TIER, LOOSE_TIER):
-        if len(members) < _FEW and shelves[tier] < shelves[tier + 1]:
-            listed = _by_typicality(view, cluster, slice(shelves[tier], shelves[tier + 1]), raw)
+        if len(members) < _FEW and bounds[tier] < bounds[tier + 1]:
+            listed = _by_typicality(view, cluster, slice(bounds[tier], bounds[tier + 1]), raw)
             members += islice((row for row in listed if distinct.admits(row[0], tier == WHOLE_TIER)), k)
     return members[:k]
 

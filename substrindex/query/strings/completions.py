@@ -16,11 +16,11 @@ _LONGEST_RUN = 16
 def completions_of(text: StoredText, prefix: str, k: int) -> list[Counted]:
     """Whole phrases first, then whatever else follows in the suffix range; each part with the most frequent first."""
     match = text.find(prefix)
-    found = _counted(text, _whole_phrases(text, match, k) + _with_last_word_finished(text, prefix, k))
-    if len(found) < k:
-        known = {each.string for each in found}
-        found += _counted(text, [each for each in _continuations(text, match, k) if each not in known])
-    return found[:k]
+    completions = _counted(text, _whole_phrases(text, match, k) + _with_last_word_finished(text, prefix, k))
+    if len(completions) < k:
+        known = {each.string for each in completions}
+        completions += _counted(text, [each for each in _continuations(text, match, k) if each not in known])
+    return completions[:k]
 
 
 def _counted(text: StoredText, strings: list[str]) -> list[Counted]:

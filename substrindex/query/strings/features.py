@@ -15,10 +15,10 @@ _LONGEST_SENTENCE = 200
 def features_of(view: StoredView, match: Match) -> list[Feature]:
     if not match.size:
         return []
-    contexts = view.embedding.contexts
+    contexts = view.quick_embedding.contexts
     if match.group != NO_GROUP:
-        columns, counts = view.array("feature_columns")[match.group], view.array("feature_counts")[match.group]
-        occurrences = min(match.size, view.settings["occurrences"])
+        columns, counts = view.features.columns[match.group], view.features.counts[match.group]
+        occurrences = min(match.size, view.settings.occurrences)
     else:
         counted = contexts.count(match.as_ranges())
         columns, counts = (row for (row,) in top_features(counted, contexts.layout, contexts.shares))
@@ -27,7 +27,7 @@ def features_of(view: StoredView, match: Match) -> list[Feature]:
     starts = [row[START] for row in layout]
     for column, count in zip(columns.tolist(), counts.tolist(), strict=True):
         block = bisect_right(starts, column) - 1
-        context = view.settings["contexts"][block]
+        context = view.settings.contexts[block]
         if count > 0 and (text := _column_text(view, context, layout[block], column - starts[block])) is not None:
             features.append(Feature(context, text, count, occurrences))
     return features
@@ -39,9 +39,9 @@ def _column_text(view: StoredView, context: str, block: list[int], number: int) 
     if block[SOURCE] == SYMBOLS:
         return text.alphabet.spellings[number] if number < block[WIDTH] - 1 else None
     if block[SOURCE] == SEGMENTS:
-        start, length = text.store["segments/examples"][number].tolist()
+        start, length = text.segments.examples[number].tolist()
         return text.decode(start, start + length) if number != RARE_SEGMENT else None
     if context == "document":
         return text.label(number)
-    start, end = view.array("parts")[number : number + 2].tolist()
+    start, end = view.embedding.contexts.around.parts[number : number + 2].tolist()
     return text.decode(start, min(end, start + _LONGEST_SENTENCE)).strip()

@@ -1,6 +1,7 @@
 """A neighbor may have a function word at an edge where a query has the same: を加えた finds を与えた."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,13 +12,21 @@ from substrindex.query.strings.repeats import edges_of
 from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT
 
 
+@lru_cache(8)
+def _edges_of_all(words: frozenset[str], spaced: bool) -> tuple[set[str], set[str]]:
+    """How the words begin, and how they end."""
+    edges = [edges_of(word, spaced) for word in words]
+    return {first for first, _ in edges}, {last for _, last in edges}
+
+
 class LooseEdges:
     def __init__(self, text: StoredText, queries: Sequence[str]) -> None:
-        asked, (glue_firsts, glue_lasts) = [edges_of(query, text.is_spaced) for query in queries], text.glue_edges
+        asked = [edges_of(query, text.is_spaced) for query in queries]
+        function_firsts, function_lasts = _edges_of_all(text.function_words, text.is_spaced)
         self._text = text
         # Beside a function word that is itself a query, any phrase would only be that query with a bit added.
-        self._firsts = {first for first, _ in asked} & glue_firsts - set(queries)
-        self._lasts = {last for _, last in asked} & glue_lasts - set(queries)
+        self._firsts = {first for first, _ in asked} & function_firsts - set(queries)
+        self._lasts = {last for _, last in asked} & function_lasts - set(queries)
         self.are_allowed = bool(self._firsts or self._lasts)
 
     def fits(self, phrase: str, edges: int) -> bool:

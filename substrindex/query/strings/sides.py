@@ -7,10 +7,10 @@ import numpy as np
 
 from substrindex.arrays import Ints, largest
 from substrindex.corpus.alphabet import BORDER
-from substrindex.query.bisection import first_ranks
 from substrindex.query.records import Counted, Side, Sides
 from substrindex.query.stored_text import Match, StoredText
 from substrindex.runtime.workers import slices
+from substrindex.suffixes.tree import first_ranks
 
 _BLOCK = 1 << 16
 _READS_A_BISECTION = 20

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, frozen
+from substrindex.arrays import Floats, Ints, frozen, positions_within
 from substrindex.corpus.kinds import BLANK, LINKS, PUNCTUATION, SCRIPT, point_kinds
 from substrindex.corpus.normalization import normalize_joined
 from substrindex.embedding.pieces import Spellings
 from substrindex.query.records import Phrase
-from substrindex.query.spans import positions_within
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import Batch, StoredView, search_strings
 from substrindex.runtime.kernels import fastest, kernel
@@ -36,9 +35,9 @@ class Reading(NamedTuple):
     starts: Ints
     ends: Ints
     spans: Ints
-    """The first symbol of each phrase found (row 0), and the one after its last (row 1)."""
+    """The first symbol of each phrase (row 0), and the one after its last (row 1)."""
     batch: Batch
-    """The phrases found. Only those without a group have their suffix range filled in."""
+    """The phrases. Only those without a group have their suffix range filled in."""
 
     def offsets(self) -> tuple[Ints, Ints]:
         """Where each phrase starts and ends in the text."""
@@ -81,12 +80,12 @@ def _read_characters(stored: StoredText, text: str) -> Reading:
         merged = np.diff(kept, append=len(slots)) > 1
         bounds, slots = np.append(bounds[kept], len(symbols)), np.where(merged, ROOT, slots[kept])
     table = np.empty((3, len(slots)), np.int64)
-    found = fastest(_join_segments, 10 * len(slots))(
+    size = fastest(_join_segments, 10 * len(slots))(
         stored.tree, wholes_of(stored), symbols, kinds, bounds, slots, table
     )
-    spans, groups = table[:2, :found], table[2, :found]
+    spans, groups = table[:2, :size], table[2, :size]
     # Only the phrases without a group are searched for.
-    ranges = Ranges(np.zeros(found, np.int64), np.zeros(found, np.int64), spans[1] - spans[0])
+    ranges = Ranges(np.zeros(size, np.int64), np.zeros(size, np.int64), spans[1] - spans[0])
     (rare,) = (groups == NO_GROUP).nonzero()
     if len(rare):
         searched, groups[rare] = search_all(stored.tree, symbols, spans[0][rare], spans[1][rare])
@@ -116,7 +115,7 @@ def _join_segments(tree: Tree, wholes: Wholes, symbols: Ints, kinds: Ints, bound
 
     `out` gets the start, end and group of each that is not blank.
     """
-    segment = found = 0
+    segment = size = 0
     while segment < len(slots):
         start, slot, last = bounds[segment], slots[segment], segment
         group = tree.slots[slot, GROUP] if bounds[segment + 1] - start <= tree.max_length else NO_GROUP
@@ -130,8 +129,8 @@ def _join_segments(tree: Tree, wholes: Wholes, symbols: Ints, kinds: Ints, bound
                     last, group = later, tree.slots[slot, GROUP]
                 later += 1
         if kinds[start] & SCRIPT != BLANK or bounds[segment + 1] > start + 1:
-            out[0, found], out[1, found], out[2, found] = start, bounds[last + 1], group
-            found += 1
+            out[0, size], out[1, size], out[2, size] = start, bounds[last + 1], group
+            size += 1
             segment = last
         segment += 1
-    return found
+    return size

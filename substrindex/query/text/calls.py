@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from substrindex.query.checks import as_granularities, as_strings, as_text
 from substrindex.query.handle import Handle, guarded
-from substrindex.query.records import (
-    Phrase,
-)
+from substrindex.query.records import Phrase
 
 GRANULARITIES = (32, 128, 1000)
 """The numbers of clusters that class features use by default."""

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Array, Ints
+from substrindex.arrays import Array, Ints, positions_within
 from substrindex.corpus.kinds import HIRAGANA, LINKS, PUNCTUATION, SCRIPT, point_kinds
 from substrindex.corpus.normalization import normalize_many
 from substrindex.embedding.hierarchy import coarsen
-from substrindex.query.spans import positions_within
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
 from substrindex.query.text.annotation import Reading, Wholes, is_whole, read, wholes_of
@@ -32,7 +31,7 @@ class _Cover(NamedTuple):
     places: Ints
 
 
-def cuts_of(view: StoredView, granularities: list[int]) -> list[int]:
+def granularities_in(view: StoredView, granularities: list[int]) -> list[int]:
     """The numbers of clusters to use. One that is finer than the view's own gives way to that."""
     return list(dict.fromkeys(min(size, view.unknown_cluster) for size in granularities))
 
@@ -68,7 +67,7 @@ def class_features(views: Sequence[StoredView], text: str, granularities: list[i
             "previous": (features[ends[closing]].tolist(), _BARE, of_ending),
             "head": (features[compounds.positions].tolist(), compounds.places, of_heads[compounds.spans]),
         }
-        sizes = tuple(cuts_of(view, granularities))
+        sizes = tuple(granularities_in(view, granularities))
         values = _values(view.splits.astype(np.int32, copy=False).tobytes(), sizes)
         for kind, (dictionaries, place, clusters) in kinds.items():
             for size, texts in zip(sizes, values[:, place, clusters].tolist(), strict=True):
@@ -131,3 +130,7 @@ def _longest_phrases(tree: Tree, wholes: Wholes, symbols: Ints, starting: Ints, 
                 break
             if is_whole(wholes, tree.slots[slot, GROUP], length):
                 starting[start] = ending[start + length - 1] = tree.slots[slot, GROUP]
+
+
+# Until the switch.
+cuts_of = granularities_in

@@ -1,4 +1,4 @@
-"""The phrases of many texts, found in one pass over them all. Each text gets the answer that it would get alone."""
+"""The phrases of many texts, block in one pass over them all. Each text gets the answer that it would get alone."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -17,7 +17,7 @@ from substrindex.query.text.annotation import phrases_at, read
 _CHARACTERS_AT_ONCE = 1 << 17
 
 
-class Found(NamedTuple):
+class AnnotatedBlock(NamedTuple):
     """The phrases of consecutive texts. Those of text i are the rows from `bounds[i]` to `bounds[i + 1]`."""
 
     texts: list[str]
@@ -29,29 +29,31 @@ class Found(NamedTuple):
     """In each view."""
 
 
-def find_phrases(views: Sequence[StoredView], texts: list[str]) -> Found:
+def annotate_block(views: Sequence[StoredView], texts: list[str]) -> AnnotatedBlock:
     reading = read(views[0].text, "\n".join(texts))  # No phrase reaches over a line break.
     starts, ends = reading.offsets()
     offsets = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     bounds = np.searchsorted(starts, offsets)
     shifts = np.repeat(offsets[:-1], np.diff(bounds))
-    return Found(texts, bounds, starts - shifts, ends - shifts, [view.clusters_of(reading.batch) for view in views])
+    return AnnotatedBlock(
+        texts, bounds, starts - shifts, ends - shifts, [view.clusters_of(reading.batch) for view in views]
+    )
 
 
 def annotate_many(view: StoredView, texts: list[str], clusters: int | None) -> Iterator[list[Phrase]]:
     """The file is read at once. Each list is made when its turn comes, to spare the garbage collector."""
     view.checked_cut(clusters)
-    blocks = side_by_side(partial(find_phrases, [view]), blocks_of(texts))
-    classes = [view.coarsened(found.clusters[0], clusters) for found in blocks]
+    blocks = side_by_side(partial(annotate_block, [view]), blocks_of(texts))
+    classes = [view.coarsened(block.clusters[0], clusters) for block in blocks]
     return (
-        phrases_at(text, found.starts[first:last], found.ends[first:last], ids[first:last])
-        for found, ids in zip(blocks, classes, strict=True)
-        for text, (first, last) in zip(found.texts, pairwise(found.bounds.tolist()), strict=True)
+        phrases_at(text, block.starts[first:last], block.ends[first:last], ids[first:last])
+        for block, ids in zip(blocks, classes, strict=True)
+        for text, (first, last) in zip(block.texts, pairwise(block.bounds.tolist()), strict=True)
     )
 
 
 def blocks_of(texts: list[str]) -> list[list[str]]:
-    """Runs of texts that `find_phrases` can take together."""
+    """Runs of texts that `annotate_block` can take together."""
     blocks: list[list[str]] = []
     size = 0
     for text in texts:
@@ -62,3 +64,7 @@ def blocks_of(texts: list[str]) -> list[list[str]]:
         blocks[-1].append(text)
         size += len(text) + 1
     return blocks
+
+
+# Until the switch.
+find_phrases = annotate_block

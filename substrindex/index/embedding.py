@@ -1,0 +1,60 @@
+"""A view's way from contexts and spellings to vectors, and the contexts that mark each group."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from substrindex.arrays import Ints
+from substrindex.embedding.contexts import Surroundings
+from substrindex.embedding.projection import ContextModel, Embedding, SpellingModel
+from substrindex.index.settings import ViewSettings, save_view_settings
+from substrindex.store import Store
+from substrindex.suffixes.tree import Tree
+from substrindex.words.segments import SegmentSequence
+
+if TYPE_CHECKING:
+    from substrindex.store.writer import Writer
+
+
+class Features(NamedTuple):
+    """For each group, its strongest columns of X and their counts. A count of 0 is padding."""
+
+    columns: Ints
+    counts: Ints
+
+
+def save_features(out: "Writer", view: str, features: Features) -> None:
+    out.put(f"views/{view}/feature_columns", features.columns)
+    out.put(f"views/{view}/feature_counts", features.counts)
+
+
+def load_features(store: Store, view: str) -> Features:
+    return Features(store[f"views/{view}/feature_columns"], store[f"views/{view}/feature_counts"])
+
+
+def save_embedding(out: "Writer", view: str, embedding: Embedding, context_names: list[str]) -> None:
+    contexts, spelling, at = embedding.contexts, embedding.spelling, f"views/{view}/"
+    out.put(at + "projection", embedding.projection)
+    out.put(at + "mean", embedding.mean)
+    out.put(at + "layout", contexts.layout)
+    out.put(at + "shares", contexts.shares)
+    out.put(at + "parts", contexts.around.parts)
+    out.put(at + "part_at", contexts.around.part_at)
+    if contexts.block_weights is not None:
+        out.put(at + "block_weights", contexts.block_weights)
+    settings = ViewSettings(context_names, contexts.occurrences, None, None)
+    if spelling:
+        out.put(at + "piece_table", spelling.table)
+        out.put(at + "piece_vectors", spelling.vectors)
+        settings = settings._replace(longest_inner=spelling.longest_inner, spelling_weight=spelling.weight)
+    save_view_settings(out, view, settings)
+
+
+def load_embedding(store: Store, view: str, settings: ViewSettings, tree: Tree, segments: SegmentSequence) -> Embedding:
+    at = f"views/{view}/"
+    around = Surroundings(tree.text, tree.suffixes, segments, store[at + "parts"], store[at + "part_at"])
+    block_weights = store[at + "block_weights"] if at + "block_weights" in store else None  # noqa: SIM401
+    contexts = ContextModel(around, store[at + "layout"], settings.occurrences, store[at + "shares"], block_weights)
+    spelling = None
+    if settings.longest_inner is not None and settings.spelling_weight is not None:
+        pieces = store[at + "piece_table"], store[at + "piece_vectors"]
+        spelling = SpellingModel(*pieces, settings.longest_inner, settings.spelling_weight)
+    return Embedding(contexts, store[at + "projection"], store[at + "mean"], spelling)

@@ -1,0 +1,43 @@
+"""The text as symbols, its suffix array and tree, and its alphabet."""
+
+from typing import TYPE_CHECKING
+
+from substrindex.arrays import Ints
+from substrindex.corpus.alphabet import Alphabet
+from substrindex.index.settings import Settings
+from substrindex.index.word_alphabet import StoredWords
+from substrindex.store import Store, pack_strings
+from substrindex.suffixes.tree import Tree
+
+if TYPE_CHECKING:
+    from substrindex.store.writer import Writer
+
+
+def save_text(out: "Writer", symbols: Ints, suffixes: Ints) -> None:
+    """These are known first, and are written while the analysis runs."""
+    out.put("text", symbols)
+    out.put("suffixes", suffixes)
+
+
+def save_tree(out: "Writer", tree: Tree) -> None:
+    out.put("tree", tree.slots)
+
+
+def load_tree(store: Store, settings: Settings) -> Tree:
+    return Tree(store["text"], store["suffixes"], store["tree"], settings.max_length)
+
+
+def save_alphabet(out: "Writer", alphabet: Alphabet, kinds: Ints) -> None:
+    out.put("alphabet/spellings", pack_strings(alphabet.spellings))
+    out.put("alphabet/kinds", kinds)
+
+
+def load_alphabet(store: Store, settings: Settings) -> Alphabet:
+    spellings = store.strings("alphabet/spellings")
+    if settings.unit == "word":
+        return StoredWords(spellings, settings.normalization)
+    return Alphabet(spellings.tolist(), "char", settings.normalization)
+
+
+def load_kinds(store: Store) -> Ints:
+    return store["alphabet/kinds"]
