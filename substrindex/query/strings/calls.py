@@ -159,6 +159,6 @@ class StringCalls(Handle):
     @guarded
     def cluster_map(self, *, view: str | None = None) -> Floats:
         """A row (x, y) from 0 to 1 for each cluster. Clusters that are alike lie together."""
-        from substrindex.query.strings.cluster_map import lay_out
+        from substrindex.query.strings.cluster_map import map_places
 
-        return lay_out(finite(self.stored_view(view).centroids))
+        return map_places(finite(self.stored_view(view).centroids))

@@ -92,6 +92,3 @@ def _repulsion(places: Floats, random: np.random.Generator) -> Floats:
     sums = np.square(closeness, out=closeness) @ np.column_stack([others, ones[sample]])
     pushes: Floats = (places * sums[:, 2:] - sums[:, :2]) / total
     return pushes
-
-
-lay_out = map_places
