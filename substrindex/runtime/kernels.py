@@ -7,11 +7,9 @@ directly it is interpreted; `compiled(function)` is the same function as machine
 import math
 import os
 import threading
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -133,18 +131,29 @@ def _dispatcher(function: Any) -> Any:
     import numba
 
     _define_hints()
-    reached = _reached_from(function)
-    for callee in reached - _registered:
+    for callee in _reached_from(function) - _registered:
         _register(callee)
-    # numba's cache watches only the kernel's own file, so the name stands for its callees' files.
-    sources = sorted({callee.__code__.co_filename for callee in reached})
     body, options = _kernels[function]
     twin = FunctionType(body.__code__, body.__globals__, body.__name__, body.__defaults__)
-    twin.__qualname__ += f"_{zlib.crc32(b''.join(Path(source).read_bytes() for source in sources)):08x}"
+    twin.__qualname__ += f"_{cache_key(function)}"  # numba names its cache files after the function.
     try:
         return numba.njit(twin, cache=True, nogil=True, **options)
     except RuntimeError:  # No folder is writable.
         return numba.njit(twin, nogil=True, **options)
+
+
+def cache_key(function: Any) -> str:
+    """It changes whenever the kernel's machine code would, through a callee or a constant of any file."""
+    from substrindex.runtime.fingerprints import fingerprint
+
+    reached = sorted(map(_kernels.__getitem__, _reached_from(function)), key=lambda each: _full_name(each[0]))
+    bodies, options = zip(*reached, strict=True)
+    hints = _define_hints.__wrapped__.__code__
+    return fingerprint(bodies, (options, hints, os.environ.get("NUMBA_BOUNDSCHECK")))
+
+
+def _full_name(function: FunctionType) -> tuple[str, str]:
+    return function.__module__, function.__qualname__
 
 
 @cache
@@ -180,7 +189,8 @@ def _register(callee: Any) -> None:
 
 
 def _reached_from(function: Any) -> set[Any]:
-    body = _kernels[function][0]
-    named = (body.__globals__.get(name) for name in body.__code__.co_names)
+    from substrindex.runtime.fingerprints import globals_of
+
+    named = globals_of(_kernels[function][0]).values()
     callees = [each for each in named if isinstance(each, FunctionType) and each in _kernels and each is not function]
     return {function}.union(*map(_reached_from, callees))
