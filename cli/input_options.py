@@ -36,6 +36,15 @@ TextFieldOption = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+AttributeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--attribute",
+        metavar="FIELD",
+        help="A field or column to keep with each document, such as year; or file, or folder. Repeatable.",
+        rich_help_panel=_PANEL,
+    ),
+]
 DocumentsOption = Annotated[
     str,
     typer.Option(

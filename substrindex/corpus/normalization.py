@@ -1,8 +1,10 @@
 """Unicode normalisation, of one string or of a million code points at a time."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
+from itertools import groupby
 from typing import Literal
 
 import numpy as np
@@ -13,13 +15,31 @@ Normalization = Literal["nfkc", "nfkc-casefold", "none"]
 
 CODE_POINTS = 0x110000
 _EXPANDS, _JOINS = -1, -2
+_LONG_RUN = 128
+# All that decomposes into combining marks, and some symbols besides. Of the letters, only ﾞ and ﾟ do.
+_MAYBE_MARKS = re.compile(rf"(?:[^\w\0-\u02ff]|[ﾞﾟ]){{{_LONG_RUN},}}+")
 
 
 def normalize(text: str, mode: Normalization) -> str:
     if mode == "none":
         return text
-    text = unicodedata.normalize("NFKC", text)
-    return text if mode == "nfkc" else unicodedata.normalize("NFKC", text.casefold())
+    text = _nfkc(text)
+    return text if mode == "nfkc" else _nfkc(text.casefold())
+
+
+def _nfkc(text: str) -> str:
+    if len(text) > _LONG_RUN:
+        if unicodedata.is_normalized("NFKC", text):
+            return text
+        text = _MAYBE_MARKS.sub(_in_canonical_order, text)
+    return unicodedata.normalize("NFKC", text)
+
+
+def _in_canonical_order(run: re.Match[str]) -> str:
+    """unicodedata orders marks by insertion, which takes quadratic time unless they are in order already."""
+    decomposed = "".join(map(partial(unicodedata.normalize, "NFKD"), run[0]))
+    parts = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
+    return "".join("".join(sorted(part, key=unicodedata.combining)) for _, part in parts)
 
 
 def code_points(text: str) -> Ints:

@@ -70,3 +70,26 @@ def test_a_file_is_never_held_whole(kind, tmp_path, monkeypatch):
         tracemalloc.stop()
     assert cats == LINE.count("猫") * ROWS
     assert peak < len(LINE) * ROWS, "the whole text takes two bytes a character"
+
+
+BLANKS = "\n" * 4_000_000
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "length"),
+    [
+        pytest.param("a.txt", f"猫{BLANKS}", 1, id="last"),
+        pytest.param("a.txt", f"{BLANKS}猫{BLANKS}猫", 2 * len(BLANKS) + 2, id="first and between"),
+        pytest.param("a.json", f'{BLANKS}["猫",{BLANKS}"猫"]{BLANKS}', 2, id="json"),
+    ],
+)
+def test_blank_lines_are_not_held(name, text, length, saved, monkeypatch):
+    path = saved(name, text)
+    monkeypatch.setattr(plain, "_STRETCH", 10_000)
+    monkeypatch.setattr(json_records, "_CHUNK", 10_000)
+    tracemalloc.start()
+    try:
+        assert sum(len(stretch.text) for stretch, _ in as_stretches(path)) == length
+        assert tracemalloc.get_traced_memory()[1] < len(BLANKS)
+    finally:
+        tracemalloc.stop()

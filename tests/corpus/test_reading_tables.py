@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from substrindex.corpus.readers import tables
 from substrindex.corpus.readers.files import numbered
 from substrindex.corpus.readers.tables import read_rows, split_rows
 from substrindex.errors import InputError
@@ -77,3 +78,11 @@ def test_what_a_csv_writer_writes_comes_back(pairs, separator, quoting):
     csv.writer(out, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(rows)
     out.seek(0)
     assert [cells for _, cells in split_rows("a.csv", numbered(out), headings={"text"})] == rows
+
+
+@pytest.mark.parametrize("line", ['a"\t"b', '"\t"\t"', '""\t"""', '"open'])
+def test_stray_quotes_have_no_line_parsed_again_and_again(line, monkeypatch):
+    parse, parsed = tables._parse_row, []
+    monkeypatch.setattr(tables, "_parse_row", lambda lines, *rest: parse((parsed.append(1) or x for x in lines), *rest))
+    assert list(split_rows("a.tsv", numbered(["a\tb", *[line] * 500])))
+    assert len(parsed) <= 3 * 500

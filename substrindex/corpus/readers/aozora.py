@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, dropwhile, islice, takewhile
 
 from substrindex.corpus.documents import Document
 from substrindex.corpus.readers.plain import split_documents
 from substrindex.corpus.readers.source import Source
 
 _MOST_HEADER_LINES = 10
+_MOST_LEGEND_LINES = 1000
 _RULE = re.compile(r"-{10,}\s*")
 _COLOPHON = re.compile(r"底本(?:・初出)?[：:]|［＃本文終わり］")
 _NOTE = r"［＃(?:[^［］]|［[^［］]*］)*］"  # A note may quote text that has a note in it.
@@ -20,12 +22,13 @@ _UNKNOWN_CHARACTER = "〓"  # The typesetter's sign for a character that is not 
 
 
 def read_aozora(source: Source) -> Iterator[Document]:
-    lines = [line for _, line in source.lines()]
-    start = _end_of_header(lines)
-    end = next((i for i in range(start, len(lines)) if _COLOPHON.match(lines[i])), len(lines))
+    lines = dropwhile(lambda line: not line[1].strip(), source.lines())
+    top = list(islice(lines, _MOST_LEGEND_LINES))
+    start = _end_of_header([line for _, line in top])
     title = _plain(source.first_line).strip() if start and not _RULE.fullmatch(source.first_line) else source.title
-    body = "\n".join(map(_plain, lines[start:end])).strip("\n")
-    return split_documents(body.split("\n"), source.documents, title)
+    work = takewhile(lambda line: not _COLOPHON.match(line[1]), chain(top[start:], lines))
+    body = dropwhile(lambda line: not line[1], ((number, line and _plain(line)) for number, line in work))
+    return split_documents(body, source.documents, title, keeps_lines=True)
 
 
 def _end_of_header(lines: list[str]) -> int:

@@ -1,6 +1,7 @@
 """The two ways to documents: `read` for files, and `as_documents` for what a caller has in memory."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Number
 from pathlib import Path
@@ -8,13 +9,26 @@ from typing import Any
 
 from substrindex.arguments import one_of
 from substrindex.corpus.documents import Document, Unfinished, whole_documents
-from substrindex.corpus.readers.fields import Fields, RecordError, as_label, as_text, is_missing, no_such_field
-from substrindex.corpus.readers.files import STDIN, StrPath, name_of, open_text
+from substrindex.corpus.readers.fields import (
+    FILE_ATTRIBUTES,
+    Fields,
+    RecordError,
+    as_label,
+    as_text,
+    folded,
+    is_missing,
+    no_such_field,
+    present_values,
+)
+from substrindex.corpus.readers.files import STDIN, StrPath, name_of, open_text, storable
 from substrindex.corpus.readers.folders import list_files
 from substrindex.corpus.readers.formats import FORMATS, BinaryFormat, format_by_first_line, format_by_suffix
 from substrindex.corpus.readers.plain import DOCUMENT_SPLITS
 from substrindex.corpus.readers.source import Source
 from substrindex.errors import InputError, OptionError
+
+Texts = Iterable[Any] | os.PathLike[str]
+Names = str | Sequence[str] | None
 
 
 class Corpus:
@@ -28,6 +42,7 @@ class Corpus:
         encoding: str | None,
         text_fields: Sequence[str],
         documents: str,
+        attributes: Sequence[str] = (),
     ) -> None:
         self.files = files
         """In the order of reading. Stdin is `Path("-")`."""
@@ -35,7 +50,7 @@ class Corpus:
         """Whether a file read so far was in a format whose words were joined by spaces."""
         self._format = FORMATS[input_format] if input_format else None
         self._encoding, self._text_fields, self._documents = encoding, text_fields, documents
-        self._fields = Fields(text_fields)
+        self._fields = Fields(text_fields, attributes)
         self._drained_pipes: set[Path] = set()
 
     @property
@@ -44,9 +59,16 @@ class Corpus:
         return list(self._fields.indexed)
 
     @property
+    def attributes(self) -> list[str]:
+        """The names of the attributes that its documents are to have."""
+        return list(self._fields.attributes)
+
+    @property
     def fields_left_out(self) -> list[str]:
         """Their other fields, with the `id` and `title` that only label a document."""
-        return [name for name in self._fields.seen if name not in self._fields.indexed]
+        return [
+            name for name in self._fields.seen if name not in self._fields.indexed and name not in self._fields.kept
+        ]
 
     def __iter__(self) -> Iterator[Document]:
         return whole_documents(self._stretches())
@@ -54,16 +76,31 @@ class Corpus:
     def _stretches(self) -> Iterator[Document]:
         for path in self.files:
             self._note_if_pipe(path)
-            format_ = self._format or format_by_suffix(path)
-            if isinstance(format_, BinaryFormat):
-                yield from format_.read(path, self._fields)
-                continue
-            with open_text(path, self._encoding) as stream:
-                source = Source(path, stream, self._fields, self._documents)
-                format_ = format_ or format_by_first_line(source.first_line)
-                self.spaced |= format_.spaced
-                yield from format_.stretches(source)
-        self._check_text_fields()
+            yield from self._labelled(path)
+        self._check_fields()
+
+    def _labelled(self, path: Path) -> Iterator[Document]:
+        fields, file = self._fields, storable(name_of(path))
+        fields.begin_file()
+        own = _file_attributes(path, fields.attributes)
+        fields.found.update(own)
+        for stretch in self._read(path):
+            stretch.file = file
+            if own:
+                unshadowed = {name: value for name, value in own.items() if name not in fields.found_in_file}
+                stretch.attributes = {**stretch.attributes, **unshadowed}
+            yield stretch
+
+    def _read(self, path: Path) -> Iterator[Document]:
+        format_ = self._format or format_by_suffix(path)
+        if isinstance(format_, BinaryFormat):
+            yield from format_.read(path, self._fields)
+            return
+        with open_text(path, self._encoding) as stream:
+            source = Source(path, stream, self._fields, self._documents)
+            format_ = format_ or format_by_first_line(source.first_line)
+            self.spaced |= format_.spaced
+            yield from format_.stretches(source)
 
     def _note_if_pipe(self, path: Path) -> None:
         if path in self._drained_pipes:
@@ -71,23 +108,37 @@ class Corpus:
         if path == STDIN or path.is_fifo():
             self._drained_pipes.add(path)
 
-    def _check_text_fields(self) -> None:
-        """A record may lack some of the text fields, so a misspelled one shows only at the end."""
-        if self._text_fields and (missing := self._fields.never_found()):
-            problem = (
-                no_such_field(missing, self._fields.seen)
-                if self._fields.seen
-                else "no records with fields were read; drop --text-field, or name the format with --input-format"
-            )
-            raise InputError(f"{name_of(self.files[0])}{' and the rest' if self.files[1:] else ''}: {problem}")
+    def _check_fields(self) -> None:
+        """A record may lack some of the fields, so a misspelled one shows only at the end."""
+        try:
+            if self._text_fields and (missing := self._fields.never_found()):
+                raise RecordError(
+                    no_such_field(missing, self._fields.seen)
+                    if self._fields.seen
+                    else "no records with fields were read; drop --text-field, or name the format with --input-format"
+                )
+            self._fields.check_attributes(() if self.files == [STDIN] else FILE_ATTRIBUTES)
+        except RecordError as error:
+            raise InputError(f"{name_of(self.files[0])}{' and the rest' if self.files[1:] else ''}: {error}") from None
+
+
+def _file_attributes(path: Path, asked: Sequence[str]) -> dict[str, str]:
+    if path == STDIN or not asked:
+        return {}
+    folder = Path(os.path.normpath(path.absolute())).parent
+    # Some file systems decompose the が in a name and others do not.
+    names = (unicodedata.normalize("NFC", storable(each.name)) for each in (path, folder))
+    values = dict(zip(FILE_ATTRIBUTES, names, strict=True))
+    return {name: value for name in asked if (value := values.get(folded(name)))}
 
 
 def read(
     *paths: StrPath,
     input_format: str | None = None,
     encoding: str | None = None,
-    text_field: str | Sequence[str] | None = (),
+    text_field: Names = (),
     documents: str = "file",
+    attribute: Names = (),
 ) -> Corpus:
     """The documents of files, folders and "-" for stdin, to pass to `build` or to loop over.
 
@@ -95,39 +146,57 @@ def read(
     encoding: of every file; UTF-8 by default.
     text_field: the field or fields of a record that hold its text; `text` by default.
     documents: what a document of plain text is: a `file`, a `line`, or the lines up to a `blank-line`.
+    attribute: the field or fields to keep with each document. `file` and `folder` give the names of those.
     """
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise OptionError("read takes one or more paths, each an argument of its own: read(path) or read(*paths)")
     if input_format is not None:
         one_of(input_format, "--input-format", FORMATS)
     one_of(documents, "--documents", DOCUMENT_SPLITS)
-    text_fields = [text_field] if isinstance(text_field, str) else list(text_field or ())
     return Corpus(
-        list_files(paths), input_format=input_format, encoding=encoding, text_fields=text_fields, documents=documents
+        list_files(paths),
+        input_format=input_format,
+        encoding=encoding,
+        text_fields=_names(text_field, "--text-field"),
+        documents=documents,
+        attributes=_names(attribute, "--attribute"),
     )
 
 
-def as_documents(texts: Iterable[Any] | os.PathLike[str]) -> Iterator[Document]:
-    """Documents from a path, or from strings, Documents, records, lists of words, missing values and paths."""
-    return whole_documents(_stretches_of(texts))
+def _names(given: Names, flag: str) -> list[str]:
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given] * (given is not None)
+    if not all(isinstance(name, str) and name.strip() and name == storable(name) for name in names):
+        raise OptionError(f"{flag} cannot be {given!r}; give the name of a field, as a string")
+    return list(map(str, names))
 
 
-def as_stretches(texts: Iterable[Any] | os.PathLike[str]) -> Iterator[tuple[Document, bool]]:
+def as_documents(texts: Texts, attribute: Names = (), optional: Names = ()) -> Iterator[Document]:
+    """Documents from a path, or from strings, Documents, records, lists of words, missing values and paths.
+
+    attribute: fields to keep, beside those that Documents and a Corpus bring. Some document must have each.
+    optional: more of them, which none need have.
+    """
+    return whole_documents(_stretches_of(texts, attribute, optional))
+
+
+def as_stretches(texts: Texts, attribute: Names = (), optional: Names = ()) -> Iterator[tuple[Document, bool]]:
     """`as_documents` in bounded memory: stretches of text, and whether each closes its document.
 
     A long document of a file comes about a million characters at a time, cut anywhere, even inside a word.
     """
-    return ((stretch, not isinstance(stretch, Unfinished)) for stretch in _stretches_of(texts))
+    return ((stretch, not isinstance(stretch, Unfinished)) for stretch in _stretches_of(texts, attribute, optional))
 
 
-def _stretches_of(texts: Iterable[Any] | os.PathLike[str]) -> Iterator[Document]:
+def _stretches_of(texts: Texts, attribute: Names, optional: Names) -> Iterator[Document]:
     if isinstance(texts, os.PathLike):
         texts = read(texts)
+    fields = texts._fields if isinstance(texts, Corpus) else Fields()
+    fields.ask_for(_names(attribute, "--attribute"), _names(optional, "--attribute"))
     if isinstance(texts, Corpus):
         return texts._stretches()
     if remedy := _remedy_if_no_documents(texts):
         raise InputError(f"expected an iterable of documents, not {type(texts).__name__}; {remedy}")
-    return _converted(texts)
+    return _converted(texts, fields)
 
 
 def _remedy_if_no_documents(texts: object) -> str | None:
@@ -149,21 +218,39 @@ def _remedy_if_no_documents(texts: object) -> str | None:
     return None
 
 
-def _converted(items: Iterable[Any]) -> Iterator[Document]:
-    fields = Fields()
+def _converted(items: Iterable[Any], fields: Fields) -> Iterator[Document]:
     for number, item in enumerate(items, 1):
         try:
             if isinstance(item, str):
                 yield Document(as_text(item))
             elif isinstance(item, Document):
-                yield Document(as_text(item.text), as_label(item.title), as_label(item.id))
+                yield _checked_copy(item, fields)
             elif isinstance(item, Mapping):
-                yield fields.document(item)
+                yield from fields.documents(item)
             elif isinstance(item, os.PathLike):
-                yield from _stretches_of(item)
+                corpus = read(item)
+                yield from _stretches_of(corpus, (), fields.attributes)
+                fields.found |= corpus._fields.found
+                fields.seen |= corpus._fields.seen
             elif isinstance(item, Number) and not is_missing(item):
                 raise RecordError(f"it is the number {item}; pass the texts, not their ids or labels")
             else:
                 yield Document(as_text(item))
         except RecordError as error:
             raise InputError(f"document {number} (counting from 1): {error}") from None
+    try:
+        fields.check_attributes()
+    except RecordError as error:
+        raise InputError(f"the documents: {error}") from None
+
+
+def _checked_copy(given: Document, fields: Fields) -> Document:
+    document = Document(as_text(given.text), as_label(given.title), as_label(given.id))
+    document.__dict__.update(vars(given))
+    if "attributes" in vars(given):
+        if not isinstance(given.attributes, Mapping) or not all(isinstance(name, str) for name in given.attributes):
+            raise RecordError("its attributes are no mapping from names to values; give one such as {'year': 2020}")
+        asked = set(map(folded, fields.attributes))
+        others = tuple((name, name) for name in given.attributes if folded(name) not in asked)
+        document.attributes = fields.attributes_in(given.attributes) | present_values(given.attributes, others)
+    return document

@@ -17,9 +17,13 @@ from typing import TextIO, cast
 from substrindex.errors import InputError
 
 StrPath = str | os.PathLike[str]
+Line = tuple[int, str]
+"""Its number, from 1, and its text."""
 
 STDIN = Path("-")
 BOM = "\ufeff"
+MOST_LINES = 1_000_000
+"""Of a cell or an article, which is held whole."""
 
 # The zstandard package takes a cut file for a whole one; the standard library's module and its backport do not.
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
@@ -35,6 +39,11 @@ _LONGEST_COMPARED = 1 << 16
 def name_of(path: StrPath) -> str:
     """How messages name the file."""
     return "stdin" if Path(path) == STDIN else os.fspath(path)
+
+
+def storable(name: StrPath) -> str:
+    """A name in another encoding than the system's holds surrogates, which no index can store."""
+    return os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
 def error_at(path: StrPath, line_number: int, problem: str) -> InputError:

@@ -1,8 +1,10 @@
 """JSON Lines and JSON arrays. A record is an object, or a string that is the text."""
 
 import json
+import json.scanner
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from substrindex.corpus.documents import Document
 from substrindex.corpus.readers.fields import Fields, RecordError, as_text
@@ -24,7 +26,7 @@ def read_json_lines(source: Source) -> Iterator[Document]:
 
 
 def _line_by_line(source: Source) -> Iterator[Document]:
-    fields = source.fields
+    fields, is_flat = source.fields, not source.fields.nesting.steps
     for number, padded in enumerate(source.raw_lines(), 1):
         line = padded.lstrip(_BLANK)  # Stripping the newline too would copy every line.
         if not line:
@@ -33,13 +35,16 @@ def _line_by_line(source: Source) -> Iterator[Document]:
             record, end = _decode_prefix(line)
             if line[end:].strip(_BLANK):
                 raise json.JSONDecodeError("Extra data", line, end)
-            document = _document(record, fields)
+            is_one = is_flat and type(record) is dict
+            documents = [fields.document(record)] if is_one else [each for _, each in _documents(record, fields)]
         except RecordError as error:
             raise source.error(number, error) from None
         except (ValueError, RecursionError) as error:
             remedy = "repair or remove the line, or name another --input-format"
             raise source.error(number, f"not a line of JSON ({_cause(error)}); {remedy}") from error
-        yield document
+        for document in documents:
+            document.line = number
+            yield document
 
 
 def read_json(source: Source) -> Iterator[Document]:
@@ -47,11 +52,11 @@ def read_json(source: Source) -> Iterator[Document]:
     scanner = _Scanner(source)
     while scanner.peek():
         if not scanner.take("["):
-            yield scanner.document()
+            yield from scanner.documents()
         elif not scanner.take("]"):
-            yield scanner.document()
+            yield from scanner.documents()
             while scanner.take(","):
-                yield scanner.document()
+                yield from scanner.documents()
             if not scanner.take("]"):
                 raise scanner.broken("Expecting ',' or ']'")
 
@@ -61,11 +66,14 @@ class _Scanner:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._window, self._position, self._lines_before = "", 0, 0
+        self._window, self._position, self._line, self._counted = "", 0, 1, 0
+        has_dots = any("." in name for name in source.fields.wanted)
+        self._decode = _placing_decoder().raw_decode if has_dots else _decode_prefix
 
     def peek(self) -> str:
         """Move to the next character that is not blank. There is none at the end of the file."""
         while not (found := _NOT_BLANK.search(self._window, self._position)):
+            self._position = len(self._window)
             if not self._extend():
                 return ""
         self._position = found.start()
@@ -76,12 +84,12 @@ class _Scanner:
         self._position += found
         return found
 
-    def document(self) -> Document:
+    def documents(self) -> list[Document]:
         self.peek()
         while True:
             try:
-                record, end = _decode_prefix(self._window, self._position)
-                document = _document(record, self._source.fields)
+                record, end = self._decode(self._window, self._position)
+                placed = _documents(record, self._source.fields)
             except RecordError as error:
                 raise self._source.error(self._line_number(), error) from None
             except (ValueError, RecursionError) as error:
@@ -89,29 +97,56 @@ class _Scanner:
                     continue
                 self._position = getattr(error, "pos", self._position)
                 raise self.broken(_cause(error)) from error
+            for item, document in sorted(placed, key=lambda each: getattr(each[0], "position", 0)):
+                self._position = getattr(item, "position", self._position)
+                document.line = self._line_number()
             self._position = end
-            return document
+            return [document for _, document in placed]
 
     def broken(self, cause: str) -> InputError:
         return self._source.error(self._line_number(), f"not JSON ({cause}); repair it, or name another --input-format")
 
     def _line_number(self) -> int:
-        return self._lines_before + self._window.count("\n", 0, self._position) + 1
+        self._line += self._window.count("\n", self._counted, self._position)
+        self._counted = self._position
+        return self._line
 
     def _extend(self) -> bool:
         # Doubling keeps the retries on one huge record linear in its size.
         more = self._source.read(max(_CHUNK, len(self._window) - self._position))
         if more:
-            self._lines_before = self._line_number() - 1
-            self._window, self._position = self._window[self._position :] + more, 0
+            self._line_number()
+            self._window, self._position, self._counted = self._window[self._position :] + more, 0, 0
         return bool(more)
 
 
-def _document(record: object, fields: Fields) -> Document:
+class _Placed(dict[str, Any]):
+    position: int
+
+
+def _placing_decoder() -> json.JSONDecoder:
+    """Notes where each object starts, for the lines of records in a wrapper. Only the slower scanner can."""
+    decoder: Any = json.JSONDecoder(object_hook=_Placed)
+    parse = decoder.parse_object
+
+    def parse_object(text_and_position: tuple[str, int], *settings: Any) -> tuple[_Placed, int]:
+        placed, end = parse(text_and_position, *settings)
+        placed.position = text_and_position[1]
+        return placed, end
+
+    decoder.parse_object = parse_object
+    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
+    return decoder  # type: ignore[no-any-return]
+
+
+def _documents(record: object, fields: Fields) -> list[tuple[object, Document]]:
+    """Each with the object that it was made of."""
     if isinstance(record, dict):
-        return fields.document(record)
+        if fields.nesting.steps:
+            return [(flat.item, fields.document(flat)) for flat in fields.nesting.records(record)]
+        return [(record, fields.document(record))]
     if record is None or isinstance(record, str):
-        return Document(as_text(record))
+        return [(record, Document(as_text(record)))]
     raise RecordError("a record must be a JSON object or a string; for one array of records, pass --input-format json")
 
 

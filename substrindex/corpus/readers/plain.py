@@ -1,9 +1,11 @@
 """Plain text, cut into documents as `--documents` says. A long document comes in stretches."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from substrindex.corpus.documents import Document, Unfinished
+from substrindex.corpus.readers.blanks import Blanks
+from substrindex.corpus.readers.files import Line
 from substrindex.corpus.readers.source import Source
 
 DOCUMENT_SPLITS = ("file", "line", "blank-line")
@@ -13,25 +15,32 @@ _STRETCH = 1 << 20
 
 def read_text(source: Source) -> Iterator[Document]:
     if source.documents == "file":
-        return _one_document(source.chunks(_STRETCH), source.title)
-    return split_documents((line for _, line in source.lines()), source.documents, source.title)
+        return _one_document(source.chunks(_STRETCH), source.title, "", 1, True)
+    return split_documents(source.lines(), source.documents, source.title, keeps_lines=True)
 
 
-def split_documents(lines: Iterable[str], documents: str, title: str, id_: str = "") -> Iterator[Document]:
-    if documents == "file":
-        yield from _one_document(_chunks_of(lines), title, id_)
-    elif documents == "line":
-        yield from (Document(line, title, id_) for line in lines if _has_text(line))
-    else:
-        for has_text, paragraph in groupby(lines, _has_text):
-            if has_text:
-                yield from _one_document(_chunks_of(paragraph), title, id_)
+def split_documents(
+    lines: Iterable[Line], documents: str, title: str, id_: str = "", *, keeps_lines: bool = False
+) -> Iterator[Document]:
+    """Each line of text comes with the line of the file on which it starts."""
+    if documents == "line":
+        for number, line in lines:
+            if line and not line.isspace():
+                # With short lines, Document's own constructor would double the reading time.
+                document = tuple.__new__(Document, (line, title, id_))
+                document.line = number
+                yield document
+        return
+    parts = [lines] if documents == "file" else (part for has_text, part in groupby(lines, _has_text) if has_text)
+    for part in map(iter, parts):
+        first = next(part, (0, ""))
+        yield from _one_document(_chunks_of(chain([first], part)), title, id_, first[0], keeps_lines)
 
 
-def _chunks_of(lines: Iterable[str]) -> Iterator[str]:
+def _chunks_of(lines: Iterable[Line]) -> Iterator[str]:
     gathered: list[str] = []
     size = 0
-    for line in lines:
+    for _, line in lines:
         if size >= _STRETCH:
             yield "\n".join(gathered) + "\n"
             gathered, size = [], 0
@@ -40,21 +49,24 @@ def _chunks_of(lines: Iterable[str]) -> Iterator[str]:
     yield "\n".join(gathered)
 
 
-def _one_document(chunks: Iterable[str], title: str, id_: str = "") -> Iterator[Document]:
+def _one_document(chunks: Iterator[str], title: str, id_: str, line: int, keeps_lines: bool) -> Iterator[Document]:
     """A chunk is held back until more text follows it, because blank lines at the very end are dropped."""
-    held: list[str] = []
+    held, blanks = next(chunks, ""), Blanks()
     for chunk in chunks:
-        if held and _has_text(chunk):
-            yield from (Unfinished(text, title, id_) for text in held)
-            held = []
-        held.append(chunk)
-    yield Document(_without_last_blank_lines("".join(held)), title, id_)
+        if not chunk or chunk.isspace():
+            blanks.hold(chunk)
+            continue
+        for text in chain([held], blanks.release()):
+            yield Unfinished(text, title, id_, line=line, keeps_lines=keeps_lines)
+        held = chunk
+    end = held.find("\n", len(held.rstrip()))
+    for chunk in blanks.release() if blanks else ():
+        if end >= 0:
+            break
+        yield Unfinished(held, title, id_, line=line, keeps_lines=keeps_lines)
+        held, end = chunk, chunk.find("\n")
+    yield Document(held if end < 0 else held[:end], title, id_, line=line, keeps_lines=keeps_lines)
 
 
-def _without_last_blank_lines(text: str) -> str:
-    end = text.find("\n", len(text.rstrip()))
-    return text if end < 0 else text[:end]
-
-
-def _has_text(line: str) -> bool:
-    return bool(line) and not line.isspace()
+def _has_text(line: Line) -> bool:
+    return bool(line[1]) and not line[1].isspace()

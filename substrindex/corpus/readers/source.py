@@ -1,17 +1,18 @@
 """What a format's reader is given: an open file and the options of the reading."""
 
 import io
-import os
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
+from substrindex.corpus.readers.blanks import Blanks
 from substrindex.corpus.readers.fields import Fields
-from substrindex.corpus.readers.files import BOM, STDIN, error_at, numbered
+from substrindex.corpus.readers.files import BOM, STDIN, error_at, numbered, storable
 from substrindex.errors import InputError
 
 _LONGEST_PEEK = 1 << 12
+_BLANK_LINES_ONE_BY_ONE = 100  # A pipe's first line with text is answered as it comes, unless it is this far down.
 
 
 class Source:
@@ -20,22 +21,23 @@ class Source:
     def __init__(self, path: Path, stream: TextIO, fields: Fields, documents: str) -> None:
         self.path, self.fields, self.documents = path, fields, documents
         self._stream = stream
-        peeked = [stream.readline(_LONGEST_PEEK)]
-        while peeked[-1].isspace():
-            peeked.append(stream.readline(_LONGEST_PEEK))
-        self._peeked = "".join(peeked)
-        self.first_line = peeked[-1].removesuffix("\n").removeprefix(BOM)
+        blanks, peeked = Blanks(), stream.readline(_LONGEST_PEEK)
+        while peeked.isspace():
+            blanks.hold(peeked)
+            peeked = stream.read(16 * _LONGEST_PEEK) if len(blanks) > _BLANK_LINES_ONE_BY_ONE else ""
+            peeked += stream.readline(_LONGEST_PEEK)
+        self._peeked: Iterator[str] = chain(blanks.release(), [peeked])
+        start = peeked.rfind("\n", 0, len(peeked) - len(peeked.lstrip())) + 1
+        self.first_line = peeked[start : start + _LONGEST_PEEK].partition("\n")[0].removeprefix(BOM)
         """The start of the first line that is not blank."""
 
     @property
     def title(self) -> str:
-        # A name in another encoding than the system's holds surrogates, which no index can store.
-        return "" if self.path == STDIN else os.fsencode(self.path.name).decode("utf-8", "backslashreplace")
+        return "" if self.path == STDIN else storable(self.path.name)
 
-    def read(self, size: int = -1) -> str:
-        """About `size` characters, or all that are left."""
-        peeked, self._peeked = self._peeked, ""
-        return peeked + self._stream.read(size)
+    def read(self, size: int) -> str:
+        """The next piece of the text, of up to about `size` characters. It is empty only at the end."""
+        return next(self._peeked, "") or self._stream.read(size)
 
     def chunks(self, size: int) -> Iterator[str]:
         """The text, about `size` characters at a time however long its lines are, less the BOMs that `lines` drops."""
@@ -45,8 +47,18 @@ class Source:
             before = chunk[-1]
 
     def raw_lines(self) -> Iterator[str]:
-        rest_of_line = "" if self._peeked.endswith("\n") else self._stream.readline()
-        return chain(io.StringIO(self.read(0) + rest_of_line), self._stream)
+        return chain(self._peeked_lines(), self._stream)
+
+    def _peeked_lines(self) -> Iterator[str]:
+        begun: list[str] = []
+        for piece in self._peeked:
+            ended, newline, rest = piece.rpartition("\n")
+            if newline:
+                yield from io.StringIO("".join([*begun, ended, newline]))
+                begun = []
+            begun.append(rest)
+        if any(begun):
+            yield "".join(begun) + self._stream.readline()
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return numbered(self.raw_lines())

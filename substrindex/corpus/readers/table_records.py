@@ -6,10 +6,10 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from substrindex.corpus.documents import Document
-from substrindex.corpus.readers.fields import ABSENT, Fields, RecordError, folded, no_such_field
+from substrindex.corpus.readers.fields import Fields, RecordError, folded, no_such_field
 from substrindex.corpus.readers.files import name_of, open_binary
 from substrindex.corpus.readers.source import Source
-from substrindex.corpus.readers.tables import Row, split_rows
+from substrindex.corpus.readers.tables import Row, sheet_rows
 from substrindex.errors import InputError, missing_extra
 
 _MOST_TITLE_ROWS = 10
@@ -19,13 +19,13 @@ _PARQUET_BUFFER = 1 << 20
 
 def read_table(source: Source, usual_separator: str) -> Iterator[Document]:
     headings = set(map(folded, source.fields.wanted))
-    rows = split_rows(source.path, source.lines(), headings=headings, usual_separator=usual_separator)
+    rows = sheet_rows(source.path, source.lines(), headings=headings, usual_separator=usual_separator)
     number, header = _find_header(source, rows, headings)
     if not header:
         return
     try:
         first_text_column = min(map(header.index, source.fields.layout(tuple(header)).texts))
-        for number, cells in rows:
+        for row, (number, cells) in rows:
             # Programs drop empty cells from the end of a row, or add some. Any other misfit would lose text.
             if len(cells) <= first_text_column or any(map(str.strip, cells[len(header) :])):
                 raise source.error(
@@ -34,15 +34,17 @@ def read_table(source: Source, usual_separator: str) -> Iterator[Document]:
                     "repair the row, and quote any cell that holds a separator or a line break",
                 )
             if cells != header or len(header) == 1:  # Joining files with `cat` repeats the header.
-                yield source.fields.document(dict(zip_longest(header, cells[: len(header)])))
+                document = source.fields.document(dict(zip_longest(header, cells[: len(header)])))
+                document.row = row
+                yield document
     except RecordError as error:
         raise source.error(number, error) from None
 
 
-def _find_header(source: Source, rows: Iterator[Row], headings: set[str]) -> Row:
+def _find_header(source: Source, rows: Iterator[tuple[int, Row]], headings: set[str]) -> Row:
     """The first row that names a text field. Those above it are titles. An empty file has no header."""
     above: list[Row] = []
-    for row in islice(rows, _MOST_TITLE_ROWS + 1):
+    for _, row in islice(rows, _MOST_TITLE_ROWS + 1):
         if headings.intersection(map(folded, row[1])) and all(_filled(title) < max(2, _filled(row)) for title in above):
             return row
         above.append(row)
@@ -70,11 +72,16 @@ def read_parquet(path: Path, fields: Fields) -> Iterator[Document]:
             seekable = stream if stream.seekable() else io.BytesIO(stream.read())
             # By default pyarrow loads the chosen columns whole.
             table = pyarrow.parquet.ParquetFile(seekable, pre_buffer=False, buffer_size=_PARQUET_BUFFER)
-            texts, title, id_ = fields.layout(tuple(table.schema_arrow.names))
-            columns = [name for name in dict.fromkeys([*texts, title, id_]) if name is not ABSENT]
+            names = table.schema_arrow.names
+            columns = None
+            if set(map(folded, fields.wanted)) & set(map(folded, names)) and not fields.nesting.steps:
+                texts, title, id_, attributes = fields.layout(tuple(names))
+                columns = [name for name in names if name in (*texts, title, id_, *dict(attributes).values())]
             for batch in table.iter_batches(_PARQUET_BATCH_ROWS, columns=columns, use_threads=False):
                 for record in batch.to_pylist():
-                    yield fields.document(record)
+                    for document in fields.documents(record):
+                        document.row = rows_read + 1
+                        yield document
                     rows_read += 1
         except RecordError as error:
             raise InputError(f"{name_of(path)}, row {rows_read + 1}: {error}") from None

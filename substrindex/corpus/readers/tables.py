@@ -6,10 +6,11 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
 
-from substrindex.corpus.readers.files import StrPath, error_at, read_lines, suffix_of
+from substrindex.corpus.readers.files import MOST_LINES, Line, StrPath, error_at, read_lines, suffix_of
 
-Line = tuple[int, str]
 Row = tuple[int, list[str]]
+
+__all__ = ["Line", "Row", "read_rows", "sheet_rows", "split_rows"]
 
 _SAMPLE_LINES = 100
 _SEPARATORS = "\t;,"  # Ties go to the first, which is the least likely to be part of a cell, as the comma in 1,234 is.
@@ -30,6 +31,13 @@ def split_rows(
     path: StrPath, lines: Iterator[Line], *, headings: Collection[str] = (), usual_separator: str | None = None
 ) -> Iterator[Row]:
     """`read_rows` for an open file. Where the header has one of the casefolded `headings`, it shows the separator."""
+    return (row for _, row in sheet_rows(path, lines, headings=headings, usual_separator=usual_separator))
+
+
+def sheet_rows(
+    path: StrPath, lines: Iterator[Line], *, headings: Collection[str] = (), usual_separator: str | None = None
+) -> Iterator[tuple[int, Row]]:
+    """`split_rows`, each with its number in a spreadsheet, where a cell of several lines takes one row."""
     csv.field_size_limit(_LONGEST_CELL)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (declared := _DECLARED_SEPARATOR.fullmatch(sample[0][1])):
@@ -45,7 +53,11 @@ def split_rows(
         first = next((_QUOTED.sub("", line) for _, line in sample if separator in line), "")
         typed_with_spaces = 0 < first.count(separator) == first.count(separator + " ")
         rows = _quoted_rows(path, lines, separator, typed_with_spaces)
-    return (row for row in rows if (row[1] and row[1][0].strip()) or any(map(str.strip, row[1])))
+    return (
+        each
+        for each in enumerate(rows, 1)
+        if ((cells := each[1][1]) and cells[0].strip()) or any(map(str.strip, cells))
+    )
 
 
 def _separator(sample: list[str], headings: Collection[str], usual: str) -> str:
@@ -85,7 +97,7 @@ def _quoted_rows(path: StrPath, lines: Iterator[Line], separator: str, skip_spac
 
 
 def _parse_row(lines: Iterator[Line], separator: str, skip_spaces: bool = False) -> list[str]:
-    ended = (line + "\n" for _, line in lines)
+    ended = (line + "\n" for _, line in islice(lines, MOST_LINES))
     return next(csv.reader(ended, delimiter=separator, skipinitialspace=skip_spaces, strict=True))
 
 
@@ -97,7 +109,8 @@ def _tabbed_rows(path: StrPath, lines: Iterator[Line]) -> Iterator[Row]:
         while True:
             cells = line.split("\t")
             if '"' in line and (line.startswith('"') or '\t"' in line):
-                cells = _unquoted_row(path, (number, line), ahead, lines, width) or cells
+                # A line inside a quote that led nowhere would lead to the same end, so it is tried alone.
+                cells = _unquoted_row(path, (number, line), iter(()) if ahead else lines, ahead, width) or cells
             if line:
                 width = len(cells)
             yield number, cells
@@ -106,15 +119,15 @@ def _tabbed_rows(path: StrPath, lines: Iterator[Line]) -> Iterator[Row]:
             number, line = ahead.popleft()
 
 
-def _unquoted_row(path: StrPath, first: Line, ahead: deque[Line], lines: Iterator[Line], width: int) -> list[str]:
+def _unquoted_row(path: StrPath, first: Line, lines: Iterator[Line], ahead: deque[Line], width: int) -> list[str]:
     """No cells if the line's quotes are text. The lines read in vain are then put back `ahead`."""
     spanned: list[Line] = []
     try:
-        cells = _parse_row(_recorded(first, ahead, lines, spanned), "\t")
+        cells = _parse_row(_recorded(chain([first], lines), spanned), "\t")
     except csv.Error:
         cells = []
     if not (cells and _is_one_row(cells, spanned, width)):
-        ahead.extendleft(reversed(spanned[1:]))
+        ahead.extend(spanned[1:])
         return []
     if len(spanned) > 1 and len(cells) == 1:
         problem = f"the quote may be text, or open a cell that ends on line {spanned[-1][0]}"
@@ -122,12 +135,10 @@ def _unquoted_row(path: StrPath, first: Line, ahead: deque[Line], lines: Iterato
     return cells
 
 
-def _recorded(first: Line, ahead: deque[Line], lines: Iterator[Line], record: list[Line]) -> Iterator[Line]:
-    line: Line | None = first
-    while line:
+def _recorded(lines: Iterator[Line], record: list[Line]) -> Iterator[Line]:
+    for line in lines:
         record.append(line)
         yield line
-        line = ahead.popleft() if ahead else next(lines, None)
 
 
 def _is_one_row(cells: list[str], spanned: list[Line], width: int) -> bool:

@@ -6,6 +6,7 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from substrindex.corpus.documents import Document
+from substrindex.corpus.readers.files import Line
 from substrindex.corpus.readers.plain import split_documents
 from substrindex.corpus.readers.source import Source
 
@@ -28,15 +29,18 @@ def read_mecab(source: Source) -> Iterator[Document]:
 
 def read_conllu(source: Source) -> Iterator[Document]:
     for origin, sentences in groupby(_conllu_sentences(source), lambda sentence: sentence[0]):
-        yield from split_documents((text for _, text in sentences), source.documents, source.title, origin.id)
+        yield from split_documents((line for _, line in sentences), source.documents, source.title, origin.id)
 
 
-def _mecab_sentences(source: Source) -> Iterator[str]:
+def _mecab_sentences(source: Source) -> Iterator[Line]:
     words: list[str] = []
+    start = 0
     for number, line in source.lines():
+        if not words:
+            start = number
         surface, tab, features = line.partition("\t")
         if surface.rstrip() == "EOS" and not features.strip():
-            yield " ".join(words)
+            yield start, " ".join(words)
             words = []
         elif _CABOCHA_STRUCTURE.match(line) or not surface.strip():
             continue
@@ -45,28 +49,29 @@ def _mecab_sentences(source: Source) -> Iterator[str]:
         else:
             raise source.error(number, "expected EOS, or a word and a tab; for spaced text, pass --input-format text")
     if words:
-        yield " ".join(words)
+        yield start, " ".join(words)
 
 
-def _conllu_sentences(source: Source) -> Iterator[tuple[_Origin, str]]:
-    origin = _Origin(0, "")
+def _conllu_sentences(source: Source) -> Iterator[tuple[_Origin, Line]]:
+    origin, start = _Origin(0, ""), 0
     words: list[str] = []
     covered = 0  # The last id under a token such as "3-4 don't", whose parts are not in the text.
     for number, line in chain(source.lines(), [(0, "")]):
         if not line.strip() or line.startswith("#"):
             if words:
-                yield origin, " ".join(words)
+                yield origin, (start, " ".join(words))
             words, covered = [], 0
             if new := _CONLLU_BREAK.match(line):
                 if new["unit"] == "doc":
                     origin = _Origin(number, (new["id"] or "").strip())
                 elif source.documents == "blank-line":
-                    yield origin, ""
+                    yield origin, (number, "")
             continue
         cells = line.split("\t")
         word_id = _CONLLU_ID.fullmatch(cells[0])
         if not word_id or len(cells) < _CONLLU_COLUMNS:
             raise source.error(number, "expected CoNLL-U's ten columns; repair it, or name another --input-format")
         if not word_id["empty_node"] and int(word_id["first"]) > covered:
+            start = start if words else number
             words.append(cells[1])
             covered = int(word_id["last"] or 0)

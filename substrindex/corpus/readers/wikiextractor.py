@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from substrindex.corpus.documents import Document
+from substrindex.corpus.readers.files import MOST_LINES
 from substrindex.corpus.readers.json_records import read_json_lines
 from substrindex.corpus.readers.source import Source
 
-_OPENING = re.compile(r'<doc id="(?P<id>[^"]*)".*? title="(?P<title>.*)">\s*')
+_OPENING = re.compile(r'<doc id="(?P<id>[^"]*)"(?: url="(?P<url>[^"]*)")?.*? title="(?P<title>.*)">\s*')
 # wikiextractor escapes these three alone. A full HTML unescape would also turn "&copy=1" in a URL into "©=1".
 _ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 _ESCAPE = re.compile("|".join(_ESCAPES))
@@ -17,9 +19,9 @@ _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 def read_wikiextractor(source: Source) -> Iterator[Document]:
     articles = read_json_lines(source) if source.first_line.startswith("{") else _tagged_articles(source)
-    for text, title, id_ in articles:
-        without_tags = _LINE_BREAK_TAG.sub("\n", _LEFTOVER_TAG.sub("", _unescaped(text)))
-        yield Document(without_tags.strip("\n"), _unescaped(title), id_)
+    for article in articles:
+        without_tags = _LINE_BREAK_TAG.sub("\n", _LEFTOVER_TAG.sub("", _unescaped(article.text)))
+        yield article._replace(text=without_tags.strip("\n"), title=_title(article.title))
 
 
 def _tagged_articles(source: Source) -> Iterator[Document]:
@@ -31,15 +33,21 @@ def _tagged_articles(source: Source) -> Iterator[Document]:
         if not opening:
             raise source.error(number, "expected wikiextractor's <doc> tag; repair it, or name another --input-format")
         body = []
-        for _, line in lines:
+        for _, line in islice(lines, MOST_LINES):
             if line.rstrip() == "</doc>" or _OPENING.fullmatch(line):
                 break
             body.append(line)
         if line.rstrip() != "</doc>":
             raise source.error(number, "this <doc> has no </doc>; the file is cut short, so extract it again")
-        if body and _unescaped(body[0]).strip() == _unescaped(opening["title"]):
+        if body and _title(body[0]).strip() == _title(opening["title"]):
             del body[0]
-        yield Document("\n".join(body), opening["title"], opening["id"])
+        text, tag = "\n".join(body), opening.groupdict()
+        yield Document(text, tag["title"], tag["id"], source.fields.attributes_in(tag), line=number)
+
+
+def _title(escaped: str) -> str:
+    """A title keeps the escapes of the dump's XML, which has one for quotes too."""
+    return _unescaped(escaped.replace("&quot;", '"'))
 
 
 def _unescaped(text: str) -> str:
