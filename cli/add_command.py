@@ -2,29 +2,28 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import substrindex
 
 from .build_command import summarise
-from .input_options import DocumentsOption, EncodingOption, InputFormatOption, TextFieldOption
+from .input_options import reads_corpus
 from .options import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption
 from .output import JsonFlag, say
 from .progress import showing_progress
 
 
+@reads_corpus
 def add(
     corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders; - is stdin.")],
     index: Annotated[Path, typer.Option("--index", "-i", metavar="FILE", help="The index to add to.")] = DEFAULT_INDEX,
     threads: ThreadsOption = None,
     memory: MemoryOption = None,
     scheduler: SchedulerOption = None,
-    input_format: InputFormatOption = None,
-    encoding: EncodingOption = None,
-    text_field: TextFieldOption = None,
-    documents: DocumentsOption = "file",
+    *,
+    reading: dict[str, Any],
     as_json: JsonFlag = False,
 ) -> None:
     """Add documents to an index. Stored strings keep their vectors and clusters.
@@ -32,9 +31,7 @@ def add(
     Example: substrindex add news.jsonl -i wiki.h5
     """
     started = time.perf_counter()
-    texts = substrindex.read(
-        *corpus, input_format=input_format, encoding=encoding, text_field=text_field, documents=documents
-    )
+    texts = substrindex.read(*corpus, **reading)
     with showing_progress() as progress:
         grown = substrindex.add(texts, index, threads=threads, memory=memory, scheduler=scheduler, progress=progress)
     if not as_json:

@@ -3,13 +3,13 @@
 import shlex
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import substrindex
 
-from .input_options import DocumentsOption, EncodingOption, InputFormatOption, TextFieldOption
+from .input_options import reads_corpus
 from .options import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption, open_index
 from .output import JsonFlag, counted, print_json, say
 from .progress import showing_progress
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _BY_SIZE = "By default it follows the corpus size."
 
 
+@reads_corpus
 def build(
     corpus: Annotated[
         list[Path] | None,
@@ -58,10 +59,8 @@ def build(
     threads: ThreadsOption = None,
     memory: MemoryOption = None,
     scheduler: SchedulerOption = None,
-    input_format: InputFormatOption = None,
-    encoding: EncodingOption = None,
-    text_field: TextFieldOption = None,
-    documents: DocumentsOption = "file",
+    *,
+    reading: dict[str, Any],
     as_json: JsonFlag = False,
 ) -> None:
     """Group, embed and cluster all substrings of a corpus, and write one index file.
@@ -71,8 +70,7 @@ def build(
     from substrindex.corpus.readers.sample import sample_files
 
     started = time.perf_counter()
-    reading = {"input_format": input_format, "encoding": encoding, "text_field": text_field, "documents": documents}
-    texts = substrindex.read(*corpus, **reading) if corpus else substrindex.read(*sample_files())  # type: ignore[arg-type]
+    texts = substrindex.read(*corpus, **reading) if corpus else substrindex.read(*sample_files())
     if output is None:
         _refuse_to_replace(DEFAULT_INDEX)
     with showing_progress() as progress:

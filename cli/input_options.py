@@ -1,6 +1,9 @@
 """The options of every command that reads a corpus. They are the keywords of `substrindex.read`."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Annotated, Any
 
 import typer
 
@@ -54,3 +57,35 @@ DocumentsOption = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+
+_OPTIONS = {
+    "input_format": (InputFormatOption, None),
+    "encoding": (EncodingOption, None),
+    "text_field": (TextFieldOption, None),
+    "documents": (DocumentsOption, "file"),
+    "attribute": (AttributeOption, None),
+}
+
+
+def reads_corpus(command: Callable[..., None], without: tuple[str, ...] = ()) -> Callable[..., None]:
+    """Puts the options in the place of the command's keyword-only parameter `reading`, which gets their values."""
+    options = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+        for name, (annotation, default) in _OPTIONS.items()
+        if name not in without
+    ]
+
+    @wraps(command)
+    def with_options(**arguments: Any) -> None:
+        reading = {option.name: arguments.pop(option.name) for option in options}
+        command(**arguments, reading=reading)
+
+    own = inspect.signature(command).parameters.values()
+    parameters = [each for parameter in own for each in (options if parameter.name == "reading" else [parameter])]
+    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_options
+
+
+reads_texts = partial(reads_corpus, without=("attribute",))
+"""For a command that keeps no documents."""

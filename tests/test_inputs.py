@@ -206,7 +206,7 @@ def test_the_defaults_shrink_to_a_corpus_with_few_groups(texts, paper, unit, bui
 REFUSED = [
     ("a.txt", "", {}, "a.txt.*no text"),
     ("a.txt", " \n\u3000\n \n", {}, "a.txt.*no text"),
-    ("a.txt", "abcdef", {}, "no string.*--min-count"),
+    ("a.txt", "abcdef", {}, "nothing occurs twice"),
     ("a.txt", PLAIN.encode("shift_jis"), {}, "a.txt.*--encoding"),
     ("a.txt", PLAIN.encode("euc-jp"), {}, "a.txt.*--encoding"),
     ("a.txt", PLAIN.encode("utf-16"), {}, "a.txt.*--encoding"),

@@ -43,7 +43,7 @@ class Document(_Labelled):
         if attributes:
             document.attributes = attributes
         if file or line or row:
-            document.__dict__.update(file=file, line=line, row=row, keeps_lines=keeps_lines)
+            document.file, document.line, document.row, document.keeps_lines = file, line, row, keeps_lines
         return document
 
     def _replace(self, **changes: Any) -> Self:

@@ -89,6 +89,10 @@ class _Scanner:
         while True:
             try:
                 record, end = self._decode(self._window, self._position)
+                if type(record) is dict and not self._source.fields.nesting.steps:  # The usual case, made quick.
+                    document = self._source.fields.document(record)
+                    document.line, self._position = self._line_number(), end
+                    return [document]
                 placed = _documents(record, self._source.fields)
             except RecordError as error:
                 raise self._source.error(self._line_number(), error) from None

@@ -33,8 +33,11 @@ def split_documents(
         return
     parts = [lines] if documents == "file" else (part for has_text, part in groupby(lines, _has_text) if has_text)
     for part in map(iter, parts):
-        first = next(part, (0, ""))
-        yield from _one_document(_chunks_of(chain([first], part)), title, id_, first[0], keeps_lines)
+        first, second = next(part, (0, "")), next(part, None)
+        if second is None:
+            yield Document(first[1], title, id_, line=first[0], keeps_lines=keeps_lines)
+        else:
+            yield from _one_document(_chunks_of(chain([first, second], part)), title, id_, first[0], keeps_lines)
 
 
 def _chunks_of(lines: Iterable[Line]) -> Iterator[str]:
