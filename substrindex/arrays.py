@@ -18,6 +18,13 @@ def unit_rows(rows: Floats, length: float = 1.0) -> Floats:
     return rows
 
 
+def zero_rows(rows: Floats) -> Ints:
+    """The numbers of the rows that are all zero. The first column rules out nearly all others."""
+    (candidates,) = (rows[:, 0] == 0).nonzero()
+    zeros: Ints = candidates[~rows[candidates].any(axis=1)] if len(candidates) else candidates
+    return zeros
+
+
 def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
     """Zeros that start on a cache line. Reading or adding scattered rows is then a quarter faster."""
     size = size_of(shape, dtype)

@@ -79,7 +79,9 @@ def test_stored_strings_keep_their_vectors_and_clusters(history):
             assert np.array_equal(last.vectors(strings, view=view), index.vectors(strings, view=view))
             assert np.array_equal(last.cluster_ids(strings, view=view), index.cluster_ids(strings, view=view))
             assert last.cluster_paths(view=view) == index.cluster_paths(view=view)
-            assert np.allclose(np.linalg.norm(last.stored_view(view).vectors, axis=1), 1, atol=1e-4)
+            grown = last.stored_view(view)
+            is_known = grown.labels[grown.groups] != grown.unknown_cluster
+            assert np.allclose(np.linalg.norm(grown.vectors, axis=1), is_known, atol=1e-4)
 
 
 def test_stored_features_are_true_counts(history):

@@ -35,6 +35,13 @@ ORIGINS = {
 }
 PAPER_ORIGINS = {"char": {"。": "projected"}, "word": {}}
 """Its representative is shorter than the paper's minimum."""
+PAPER_UNSEEN = {"adjacent": ["た。豊臣", "mat", ". the cat"], "sentence": ["walked in the rain"]}
+"""No group of the paper's length has any of their contexts in that view."""
+
+
+def origins_in(index, view, origins):
+    unseen = PAPER_UNSEEN.get(view, []) if index.info().options["paper"] else []
+    return {string: "unknown" if string in unseen else origin for string, origin in origins.items()}
 
 
 @pytest.fixture(scope="module", params=[(u, p) for u in ("char", "word") for p in (False, True)], ids=str)
@@ -52,7 +59,7 @@ def test_every_string_gets_an_answer_and_its_origin_says_how(built, mode):
     index, corpus, origins = built
     for view in index.views:
         unknown = index.info().views[view]["clusters"]
-        for string, origin in origins.items():
+        for string, origin in origins_in(index, view, origins).items():
             with running(mode):
                 answer, vector = index.query(string, view=view), index.vectors([string], view=view)[0]
             assert (answer.origin, answer.count) == (origin, corpus.count(string)), (view, string)
@@ -101,7 +108,7 @@ def test_a_fresh_command_answers_as_the_compiled_library_does(built, run):
 
 def test_a_batch_of_several_blocks_keeps_its_order(built):
     index, _, origins = built
-    assert index.origins(list(origins) * 1200) == list(origins.values()) * 1200
+    assert index.origins(list(origins) * 1200) == list(origins_in(index, index.views[0], origins).values()) * 1200
 
 
 @pytest.mark.parametrize("wrong", ["猫", b"cat", None, 3, ["a", None], ["a", float("nan")], [b"a"], np.array([["a"]])])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints
+from substrindex.arrays import Floats, Ints, zero_rows
 from substrindex.builder.analysis import Analysis
 from substrindex.builder.salience import salience
 from substrindex.corpus.kinds import BLANK, SCRIPT
@@ -43,12 +43,20 @@ def cluster_groups(
         words, word_labels, centroids = _word_classes(analysis, vectors, clusters, workers)
     if not len(words):
         weights = salience(analysis, recipe) if recipe.weighted else np.ones(len(vectors))
-        sample = vectors[draw(weights, sampled, random)]
+        drawn = draw(weights, sampled, random)
+        sample = vectors[drawn[~np.isin(drawn, zero_rows(vectors))]]
         centroids = fit_centroids(sample, clusters, random, stage, workers, shares)
     order, splits = grow_tree(centroids)
-    labels = assign(vectors, centroids[order], workers, f"Assigning clusters ({view})")
+    labels = label_groups(vectors, centroids[order], workers, f"Assigning clusters ({view})")
     labels[words] = np.argsort(order)[word_labels]
     return Clustering(centroids[order], labels, splits)
+
+
+def label_groups(vectors: Floats, centroids: Floats, workers: Workers, stage: str | None = None) -> Ints:
+    """The nearest cluster, or for a group with no vector the number one past the last."""
+    labels = assign(vectors, centroids, workers, stage)
+    labels[zero_rows(vectors)] = len(centroids)
+    return labels
 
 
 def _word_classes(analysis: Analysis, vectors: Floats, clusters: int, workers: Workers) -> tuple[Ints, Ints, Floats]:
@@ -60,6 +68,7 @@ def _word_classes(analysis: Analysis, vectors: Floats, clusters: int, workers: W
     groups = search_all(analysis.tree, symbols.astype(np.int32), symbols, symbols + 1)[1]
     breaks = analysis.kinds & SCRIPT == BLANK
     distinct = np.unique(groups[(groups != NO_GROUP) & ~breaks])
+    distinct = distinct[~np.isin(distinct, zero_rows(vectors))]
     words = distinct[np.argsort(-analysis.groups.counts[distinct], kind="stable")]
     if len(words) < clusters:
         return words[:0], words[:0], vectors[:0]

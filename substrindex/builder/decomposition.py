@@ -51,8 +51,9 @@ def fit_embedding(
     svd = decompose(rows, width_of(contexts.layout), rank, recipe.power_iterations, recipe.weighted, random, workers)
     scale = svd.singular_values ** np.float32(recipe.singular_power - 1)
     projection, mean = np.multiply(svd.directions, scale, out=svd.directions), svd.mean * scale
-    if not len(scale):  # All groups have the same contexts.
+    if not len(scale):  # All groups have the same contexts, so those are the one direction.
         projection, mean = np.zeros((len(projection), 1), np.float32), np.zeros(1, np.float32)
+        projection[rows.columns] = 1
     return Embedding(contexts, frozen(projection), mean)
 
 

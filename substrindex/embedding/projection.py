@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, unit_rows
+from substrindex.arrays import Floats, Ints, unit_rows, zero_rows
 from substrindex.embedding.contexts import Surroundings, count_contexts, raw_rows, weighted_rows
 from substrindex.embedding.pieces import Spellings, known_pieces, pieces_of
 from substrindex.embedding.sparse import Rows, multiply
@@ -62,17 +62,17 @@ class Embedding:
     spelling: SpellingModel | None = None
 
     def project(self, counted: Rows) -> Floats:
-        """The unit vectors of the contexts alone."""
+        """The unit vectors of the contexts alone, or zero where the fit saw none of them."""
         vectors = multiply(self.contexts.rows(counted), self.projection)
+        unseen = zero_rows(vectors)
         vectors -= self.mean
+        vectors[unseen] = 0
         return unit_rows(vectors)
 
     def smooth(self, vectors: Floats, counts: Ints, spell: Callable[[], Spellings]) -> Floats:
-        """Add what the spelling predicts to projected vectors, in place. Every row comes out with length 1."""
+        """Add what the spelling predicts to projected vectors, in place. A row comes out with length 1 or 0."""
         if self.spelling and self.spelling.weight:
             vectors *= np.sqrt(counts / (counts + _HALF_TRUSTED)).astype(np.float32)[:, None]
             vectors += self.spelling.predict(spell(), self.spelling.weight)
             unit_rows(vectors)
-        blank = np.flatnonzero(vectors[:, 0] == 0)
-        vectors[blank[~vectors[blank].any(axis=1)], 0] = 1  # Contexts that the projection has never seen.
         return vectors

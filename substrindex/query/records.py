@@ -8,8 +8,8 @@ ORIGINS: tuple[Origin, ...] = ("stored", "projected", "composed", "unknown")
 
 
 def origin_number(is_stored: Any, occurs: Any, is_known: Any) -> Any:
-    """The place in ORIGINS, from booleans or arrays of them. Each of the three implies the next."""
-    return len(ORIGINS) - 1 - is_known - occurs - is_stored
+    """The place in ORIGINS, from booleans or arrays of them. A string with no vector is unknown even if it occurs."""
+    return len(ORIGINS) - 1 - is_known * (1 + occurs + is_stored)
 
 
 @dataclass(frozen=True)

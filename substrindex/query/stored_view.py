@@ -142,7 +142,6 @@ class StoredView(ViewContents):
         unit_rows(vectors, _PIECES_WEIGHT[self.text.alphabet.unit])
         if self.quick_embedding.spelling:
             vectors += self.quick_embedding.spelling.predict(batch.spell(rows), 1)
-        vectors[~vectors.any(axis=1) & (np.diff(bounds) > 0), 0] = 1  # Known pieces with nothing to say.
         return unit_rows(vectors)
 
 

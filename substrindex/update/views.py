@@ -6,8 +6,8 @@ import numpy as np
 
 from substrindex.arrays import Floats, Ints
 from substrindex.builder.analysis import Analysis
+from substrindex.builder.clusters import label_groups
 from substrindex.builder.vectors import feature_count_type, project_groups, smooth_groups
-from substrindex.embedding.kmeans import assign
 from substrindex.embedding.recipes import VIEWS, recipe_for
 from substrindex.index.contents import ViewContents
 from substrindex.index.embedding import Features, save_embedding, save_features
@@ -57,7 +57,7 @@ def extend_view(
     rows, labels = lineage.inherit(old.rows), lineage.inherit(old.labels)
     if len(new):
         rows[new] = len(old.vectors) + np.arange(len(new))
-        labels[new] = assign(projected.vectors, old.centroids, workers)
+        labels[new] = label_groups(projected.vectors, old.centroids, workers)
     vectors = cast(Floats, _Vectors(old.vectors, projected.vectors, rows))
     save_vectors(out, view, vectors, analysis.phrases.tiers(), Clustering(old.centroids, labels, old.splits))
 

@@ -55,7 +55,7 @@ def _rated_groups(text: StoredText) -> tuple[Ints, Array]:
     groups = np.flatnonzero(termhood != NO_TERM)
     scores = termhood[groups]
     view = StoredView(text, "adjacent" if "adjacent" in views else next(iter(views)))
-    clusters = np.arange(view.unknown_cluster)[view.labels[groups]]  # A damaged label must not size the tallies.
+    clusters = np.arange(view.unknown_cluster + 1)[view.labels[groups]]  # A damaged label must not size the tallies.
     merits = scores - COUNT_WEIGHT * np.log(text.groups.counts[groups])
     merits -= merits.sum() / max(len(merits), 1)
     scores += (np.bincount(clusters, merits) / (np.bincount(clusters) + _DOUBT))[clusters]
