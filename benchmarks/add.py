@@ -1,4 +1,6 @@
-"""The time to add 1% to an index, against that of a rebuild: python benchmarks/add.py CORPUS [BUILD OPTION...]
+"""The time to add 1% to an index, against that of a rebuild.
+
+    python -m benchmarks add CORPUS [BUILD OPTION...]
 
 The last documents of the corpus are held out, then added. The counts and groups must equal the rebuild's.
 """
@@ -10,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from measuring import COMMAND, header, row, run
 
 import substrindex
+from benchmarks.shared.measuring import COMMAND, header, row, run
 
 
 def split(corpus: str, first: Path, rest: Path) -> None:
@@ -59,6 +61,6 @@ def main(corpus: str, *options: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 2 or sys.argv[1] in ("-h", "--help"):
         sys.exit(__doc__)
     main(*sys.argv[1:])

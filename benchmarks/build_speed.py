@@ -1,6 +1,6 @@
 """Times whole builds against a peer's command, taking turns.
 
-    python benchmarks/build_speed.py CORPUS --options=--paper --peer "python stock.py CORPUS"
+    python -m benchmarks build_speed CORPUS --options=--paper --peer "python stock.py CORPUS"
 
 A peer that prints JSON with `seconds` or `total` is taken at its word, which leaves out its start-up.
 """
@@ -12,7 +12,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measuring import COMMAND, Run, header, row, run
+from benchmarks.shared.measuring import COMMAND, Run, header, row, run
 
 
 def own_time(peer: Run) -> float:

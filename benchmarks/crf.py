@@ -1,6 +1,6 @@
 """Entity F1 of a character CRF with and without `Index.class_features`.
 
-python benchmarks/crf.py INDEX NER.jsonl [--split dev] [--sentences N]
+python -m benchmarks crf INDEX NER.jsonl [--split dev] [--sentences N]
 
 A line of NER.jsonl has `text`, `curid` (its article) and `entities`, each with a `span` and a `type`, as in
 Stockmark's ner-wikipedia-dataset. Articles are split 70/10/20 into train, dev and test. Choose on dev, report test.

@@ -1,6 +1,6 @@
 """Builds degenerate corpora, each beside ordinary text of the same size.
 
-    python benchmarks/degenerate.py ORDINARY_CORPUS [--scale 0.1]
+    python -m benchmarks degenerate ORDINARY_CORPUS [--scale 0.1]
 
 The ordinary corpus needs 17 million characters at scale 1.
 """
@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from measuring import COMMAND, header, row, run
 
 import substrindex
+from benchmarks.shared.measuring import COMMAND, header, row, run
 
 
 def corpora(text: str, scale: float) -> Iterator[tuple[str, str, list[str]]]:

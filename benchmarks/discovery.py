@@ -1,6 +1,6 @@
 """Scores `terms` and `expand` against a table of labelled strings, as `score.py` reads it.
 
-    python benchmarks/discovery.py INDEX.h5 LABELS.tsv --task article_category [--peer MODEL.kv]
+    python -m benchmarks discovery INDEX.h5 LABELS.tsv --task article_category [--peer MODEL.kv]
 
 terms: the share of the first terms of three characters or more that are in the table. Under a task whose
 name holds `speech`, only the labels NOUN and PROPN count.
@@ -11,10 +11,10 @@ The peer, gensim KeyedVectors, ranks the same candidates by their cosine to the 
 import argparse
 
 import numpy as np
-from measuring import header, row
-from score import read_tasks
 
 import substrindex
+from benchmarks.score import read_tasks
+from benchmarks.shared.measuring import header, row
 
 SEEDS, DRAWS, FIRST = 5, 20, 50
 

@@ -1,6 +1,6 @@
 """Kills real builds, runs them out of disk, and reads through them, then prints whether the earlier index held.
 
-    python benchmarks/durability.py CORPUS
+    python -m benchmarks durability CORPUS
 
 The full disk is a limit on the size of a file, or with --small-disk a folder on a file system that has room for
 one index and not for two.
@@ -17,9 +17,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from measuring import COMMAND, header, row, run
-
 import substrindex
+from benchmarks.shared.measuring import COMMAND, header, row, run
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("corpus")

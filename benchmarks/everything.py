@@ -1,6 +1,6 @@
 """Times every feature through each interface, beside a peer or the machine's limit, and ranks the gaps.
 
-python benchmarks/everything.py INDEX.h5... [--verbs VERBS.h5] [--only "cli query"]...
+python -m benchmarks everything INDEX.h5... [--verbs VERBS.h5] [--only "cli query"]...
 
 A row's name is its interface (cli, call, batch or http), its feature, and its cases. `--only` takes the rows that have
 all the given words. A gap is our best time over the rival's, so below 1 we are ahead.
@@ -11,14 +11,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from calls import library_races, verb_races
-from commands import command_races, sample_races, verb_command_races
-from drawing import Drawn
-from measuring import header, row
-from races import Race
-from serving import http_races, serving, verb_http_races
-
 import substrindex
+from benchmarks.shared.calls import library_races, verb_races
+from benchmarks.shared.commands import command_races, sample_races, verb_command_races
+from benchmarks.shared.drawing import Drawn
+from benchmarks.shared.measuring import header, row
+from benchmarks.shared.races import Race
+from benchmarks.shared.serving import http_races, serving, verb_http_races
 
 _COLUMNS = "file", "row", "time", "rival", "its time", "gap"
 _WORST = 6

@@ -1,6 +1,6 @@
 """How soon the explorer is usable, how fast it answers lookups, and whether twenty clients get errors.
 
-python benchmarks/explorer.py INDEX [--lookups N]
+python -m benchmarks explorer INDEX [--lookups N]
 
 It starts `substrindex serve` on the loopback, and needs chromium on PATH. "Usable" is from the command until a
 browser that was already running shows a string's neighbors and concordance. A lookup is the one request that the
@@ -17,11 +17,11 @@ from http.client import HTTPException
 from urllib.parse import urlencode
 
 import numpy as np
-from drawing import Drawn
 from playwright.sync_api import sync_playwright
-from serving import ask, connect, serving
 
 import substrindex
+from benchmarks.shared.drawing import Drawn
+from benchmarks.shared.serving import ask, connect, serving
 
 STARTS, CLIENTS, LOOKUPS_EACH = 3, 20, 25
 
@@ -40,7 +40,7 @@ def time_starts(path, string):
             page, began = browser.new_page(), time.perf_counter()
             with serving(path) as url:
                 page.goto(f"{url}#explore?{urlencode({'q': string})}")
-                page.wait_for_selector(".concordance li")
+                page.wait_for_selector(".concordance mark")
                 usable = time.perf_counter() - began
                 page.wait_for_selector(".labels a")
                 print(f"usable after {usable:.2f} s, map drawn after {time.perf_counter() - began:.2f} s")

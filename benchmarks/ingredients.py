@@ -1,6 +1,6 @@
 """Builds the blend view up from the paper's recipe, an ingredient at a time, and scores each step.
 
-python benchmarks/ingredients.py CORPUS LABELS.tsv [--task NAME]...
+python -m benchmarks ingredients CORPUS LABELS.tsv [--task NAME]...
 
 Each figure is the mean over the tasks of a column of `score.py`.
 """
@@ -13,13 +13,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from measuring import header, row
-from score import COLUMNS, read_tasks, score
 
 import substrindex
+from benchmarks.score import COLUMNS, read_tasks, score
+from benchmarks.shared.measuring import header, row
 from substrindex.builder import clusters as clustering
-from substrindex.builder import pipeline
-from substrindex.builder import vectors as fitting
+from substrindex.builder import decomposition, spelling, views
 from substrindex.embedding.recipes import recipe_for
 from substrindex.suffixes.groups import Ranges
 
@@ -27,13 +26,14 @@ PAPER = recipe_for("adjacent", "unspaced", paper=True)
 
 
 def recipe(change):
-    return [(pipeline, "recipe_for", lambda view, writing, paper: change(recipe_for(view, writing, paper)))]
+    return [(views, "recipe_for", lambda view, writing, paper: change(recipe_for(view, writing, paper)))]
 
 
-NO_SPELLING = [(pipeline, "gather_examples", lambda *_: None)]
-NO_RARE_WORDS = [(fitting, "find_rare_words", lambda *_: Ranges(*np.zeros((3, 0), np.int64)))]
+NO_SPELLING = [(views, "gather_examples", lambda *_: None)]
+NO_RARE_WORDS = [(spelling, "find_rare_words", lambda *_: Ranges(*np.zeros((3, 0), np.int64)))]
 ALL_GROUPS_ALIKE = [
-    (stage, "salience", lambda found, _: np.ones(len(found.groups.counts))) for stage in (fitting, clustering)
+    (stage, "salience", lambda analysis, _: np.ones(len(analysis.groups.counts)))
+    for stage in (decomposition, clustering)
 ]
 STEPS = {
     "the paper's adjacent counts, at any length": recipe(lambda _: PAPER) + NO_SPELLING,

@@ -1,15 +1,15 @@
 """The mean cosine to the centroid in an index's view, beside what faiss reaches on the same vectors.
 
-python benchmarks/kmeans.py INDEX.h5
+python -m benchmarks kmeans INDEX.h5
 """
 
 import argparse
 
 import faiss
 import numpy as np
-from measuring import header, row
 
 import substrindex
+from benchmarks.shared.measuring import header, row
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("index")

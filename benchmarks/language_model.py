@@ -1,6 +1,6 @@
 """Perplexity of a word n-gram model, alone and interpolated with a class n-gram model. IRSTLM trains both.
 
-python benchmarks/language_model.py INDEX TRAIN.txt TEST.txt [--order 3] [--clusters K] [--compare CLASSES.tsv]
+python -m benchmarks language_model INDEX TRAIN.txt TEST.txt [--order 3] [--clusters K] [--compare CLASSES.tsv]
 
 The texts have a sentence a line, with spaces between words, and may be compressed. The last 2% of the training text
 is held back to tune the weight. A word that the training text lacks is context, as <unk>, but is not scored.

@@ -1,6 +1,6 @@
 """What fast answers cost besides time: the recall of `neighbors`, and the private memory of forked workers.
 
-python benchmarks/recall_and_forks.py INDEX.h5
+python -m benchmarks recall_and_forks INDEX.h5
 """
 
 import argparse
@@ -8,9 +8,9 @@ import multiprocessing
 import random
 
 import psutil
-from drawing import Drawn
 
 import substrindex
+from benchmarks.shared.drawing import Drawn
 
 
 def measure_recall(index: substrindex.Index, queries: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Writes any amount of new text as JSON Lines, sampled from a character 5-gram model of real corpora.
 
-python benchmarks/sample_text.py 1000000000 CORPUS... > billion.jsonl
+python -m benchmarks sample_text 1000000000 CORPUS... > billion.jsonl
 """
 
 import argparse

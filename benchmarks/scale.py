@@ -1,6 +1,6 @@
 """Builds one corpus in several ways, and checks that all give the same index.
 
-    python benchmarks/scale.py CORPUS --way= --way="--memory 2G" --dask 2
+    python -m benchmarks scale CORPUS --way= --way="--memory 2G" --dask 2
 
 `--dask N` adds a build on a scheduler and N one-thread workers, which it starts on loopback. Own memory is what is
 resident apart from mapped files, sampled 50 times a second; only Linux tells it.
@@ -16,8 +16,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
-from measuring import COMMAND, header, row, run
 
+from benchmarks.shared.measuring import COMMAND, header, row, run
 from substrindex.store import Store
 
 

@@ -1,6 +1,6 @@
 """Scores an index on a table of labelled strings.
 
-    python benchmarks/score.py INDEX.h5 LABELS.tsv [--view NAME]
+    python -m benchmarks score INDEX.h5 LABELS.tsv [--view NAME]
 
 The table's header names `string` and `label`, and may name `task` to hold several sets of labels. With no
 header, the first two columns are the string and its label. Each figure is the share labelled right:
@@ -17,10 +17,10 @@ import sys
 from collections import defaultdict
 
 import numpy as np
-from measuring import header, row
 from sklearn.neighbors import KNeighborsClassifier
 
 import substrindex
+from benchmarks.shared.measuring import header, row
 from substrindex.corpus.readers.files import error_at
 from substrindex.corpus.readers.tables import read_rows
 

@@ -1,6 +1,6 @@
 """The paper's Table 1: the time of each stage of a build by corpus size, with peak memory.
 
-python benchmarks/stages.py 1M.jsonl 5M.jsonl 9M.jsonl 41M.jsonl
+python -m benchmarks stages 1M.jsonl 5M.jsonl 9M.jsonl 41M.jsonl
 """
 
 import argparse
@@ -11,10 +11,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from measuring import COMMAND, header, row, run
-
 import substrindex
+from benchmarks.shared.measuring import COMMAND, header, row, run
 
+ITSELF = sys.executable, "-m", "benchmarks", "stages"
 COLUMNS = {
     "read": ("Reading",),
     "index": ("Sorting", "Grouping"),
@@ -69,7 +69,7 @@ def main() -> None:
         for corpus in args.corpora:
             for clusters in args.clusters:
                 recipe = ["--default-recipe"] * args.default_recipe
-                child = run([sys.executable, __file__, corpus, "--clusters", clusters, "--child", path, *recipe])
+                child = run([*ITSELF, corpus, "--clusters", clusters, "--child", path, *recipe])
                 report = json.loads(child.output)
                 characters = report["sizes"][1]
                 stages = (float(report["seconds"].get(column, 0)) for column in COLUMNS)

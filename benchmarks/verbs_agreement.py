@@ -1,6 +1,6 @@
 """How far the triples of two parses of the same sentences agree, and which differ.
 
-python benchmarks/verbs_agreement.py SENTENCES.conllu SENTENCES.cabocha [--list]
+python -m benchmarks verbs_agreement SENTENCES.conllu SENTENCES.cabocha [--list]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """The verb paper's tables 2 to 4, the default method, and `suggest`, measured against a lexicon.
 
-python benchmarks/verbs_quality.py TABLE LEXICON [--parts paper default suggest] [--keep FOLDER]
+python -m benchmarks verbs_quality TABLE LEXICON [--parts paper default suggest] [--keep FOLDER]
 
 Spellings are told by UniDic here (the benchmark extra), so the product does not mark its own work.
 """

@@ -1,6 +1,6 @@
 """Time and memory of a verb build on a generated table of the size of the paper's Web table.
 
-python benchmarks/verbs_speed.py TABLE.tsv [--paper] [--threads N]
+python -m benchmarks verbs_speed TABLE.tsv [--paper] [--threads N]
 
 The table is generated if the file does not exist. The build has one PLSI run.
 """

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from calls import export_options, writing_again
-from drawing import Drawn
-from measuring import COMMAND, run
-from races import Race, Rival, Work
+from benchmarks.shared.calls import export_options, writing_again
+from benchmarks.shared.drawing import Drawn
+from benchmarks.shared.measuring import COMMAND, run
+from benchmarks.shared.races import Race, Rival, Work
 
 _MECAB = """
 import fugashi, sys

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from drawing import Drawn
-from peers import Peers
-from races import Race, Rival, each, once, unpickling
-
 import substrindex
+from benchmarks.shared.drawing import Drawn
+from benchmarks.shared.peers import Peers
+from benchmarks.shared.races import Race, Rival, each, once, unpickling
 from substrindex import verbs
 from substrindex.exports import FORMATS
 

@@ -1,5 +1,7 @@
 """An explorer on the loopback, and the races of its API."""
 
+import os
+import secrets
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -9,18 +11,20 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from drawing import Drawn
-from measuring import COMMAND
-from races import Race, Rival, each
+from benchmarks.shared.drawing import Drawn
+from benchmarks.shared.measuring import COMMAND
+from benchmarks.shared.races import Race, Rival, each
 
 _REQUESTS = 8
+_TOKEN = secrets.token_hex()
 
 
 @contextmanager
 def serving(path: Path) -> Iterator[str]:
     """The address of an explorer of an index or a verb store."""
     line = [COMMAND, "serve", "-i", path, "--port", "0"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+    env = os.environ | {"SUBSTRINDEX_TOKEN": _TOKEN}
+    with subprocess.Popen(line, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         try:
             yield process.stdout.readline().strip() or sys.exit("the server did not start")
         finally:
@@ -32,7 +36,7 @@ def connect(url: str) -> closing[HTTPConnection]:
 
 
 def ask(connection: HTTPConnection, call: str, parameters: dict[str, object]) -> None:
-    connection.request("POST", f"/api/{call}", urlencode(parameters, doseq=True))
+    connection.request("POST", f"/api/{call}", urlencode(parameters, doseq=True), {"Authorization": f"Bearer {_TOKEN}"})
     response = connection.getresponse()
     if (body := response.read()) and response.status != 200:
         raise HTTPException(body.decode())

@@ -3,8 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-from drawing import Drawn
-from races import Rival, each, once
+
+from benchmarks.shared.drawing import Drawn
+from benchmarks.shared.races import Rival, each, once
 
 
 class Peers:

@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. Each file here is one; `python -m benchmarks` lists them."""
