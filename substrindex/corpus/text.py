@@ -114,10 +114,11 @@ def _renumber(block: slice, symbols: Ints, symbol_of_code: Ints) -> None:
 def _batches(stretches: Iterable[tuple[Document, bool]], unit: Unit) -> Iterator[_Batch]:
     batch, size, text = _Batch([""], [True], [], []), 0, ""  # The empty piece gives the first BORDER.
     for document, closes in stretches:
+        searched = len(text)  # What is carried over has no safe cut past its first batch.
         text, start = text + document.text, 0
         if unit == "word":
             text = text.strip() if closes else text.lstrip()
-        while (end := _safe_cut(text, start + _BATCH, unit)) < len(text) or closes:
+        while (end := _safe_cut(text, max(start + _BATCH, searched), unit)) < len(text) or closes:
             if size >= _BATCH:
                 yield batch
                 batch, size = _Batch([], [], [], []), 0
@@ -128,8 +129,15 @@ def _batches(stretches: Iterable[tuple[Document, bool]], unit: Unit) -> Iterator
                 batch.titles.append(document.title)
                 batch.ids.append(document.id)
                 break
-        text = text[start:]
+        text = _with_short_gap(text[start:]) if unit == "word" else text[start:]
     yield batch
+
+
+def _with_short_gap(text: str) -> str:
+    """Whitespace after the last word says only whether a line breaks, so any amount of it is held as one character."""
+    words = text.rstrip()
+    gap = text[len(words) :]
+    return words + ("\n" if "\n" in gap else gap[:1])
 
 
 def _safe_cut(text: str, near: int, unit: Unit) -> int:
