@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from substrindex.arrays import Ints
 from substrindex.corpus.alphabet import Alphabet
 from substrindex.index.settings import Settings
-from substrindex.index.word_alphabet import StoredWords
 from substrindex.store import Store, pack_strings
 from substrindex.suffixes.tree import Tree
 
@@ -35,6 +34,8 @@ def save_alphabet(out: "Writer", alphabet: Alphabet, kinds: Ints) -> None:
 def load_alphabet(store: Store, settings: Settings) -> Alphabet:
     spellings = store.strings("alphabet/spellings")
     if settings.unit == "word":
+        from substrindex.index.word_alphabet import StoredWords
+
         return StoredWords(spellings, settings.normalization)
     return Alphabet(spellings.tolist(), "char", settings.normalization)
 

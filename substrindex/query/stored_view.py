@@ -75,7 +75,7 @@ class StoredView(ViewContents):
         return self.vectors.take(self.rows.take(groups), axis=0)
 
     def vector_of(self, string: str, match: Match) -> Floats:
-        """`vectors_of` for one string that has been found, which is too slow a way to a stored row."""
+        """`vectors_of` for one string that has been searched for. A stored row is read without making a batch."""
         if match.group != NO_GROUP:
             return finite(self.vectors[self.rows[match.group]])
         symbols = np.array(self.text.alphabet.encode(string), np.int32)

@@ -38,8 +38,8 @@ def _closing_nodes(text: Ints, kinds: Ints, suffixes: Ints, min_count: int, work
             workers.space.require(_NODE_BYTES * top, "the corpus's long repeats")
             stack = np.concatenate([stack[: top + 1], np.empty((room, 3), stack.dtype)])
         nodes = np.empty((room, 5), suffixes.dtype)  # Only the rows that are used get memory.
-        found, top = compiled(_collect_nodes)(suffixes, block.start, prefixes, min_count, stack, top, nodes)
-        yield nodes[:found].copy()
+        used, top = compiled(_collect_nodes)(suffixes, block.start, prefixes, min_count, stack, top, nodes)
+        yield nodes[:used].copy()
 
 
 def _sampled_prefixes(text: Ints, kinds: Ints, suffixes: Ints, workers: Workers) -> Ints:
@@ -112,20 +112,20 @@ def _collect_nodes(
     suffixes: Ints, start: int, prefixes: Ints, min_count: int, stack: Ints, top: int, nodes: Ints
 ) -> tuple[int, int]:
     """The stack holds the open nodes as (depth, first rank, smallest position), above a root of depth 0."""
-    found = 0
+    used = 0
     for rank in range(start + 1, start + len(prefixes) + 1):
         depth, first, earliest = prefixes[rank - 1 - start], rank - 1, suffixes[rank - 1]
         while depth < stack[top, 0]:
             first, earliest = stack[top, 1], min(earliest, stack[top, 2])
             if rank - first >= min_count:
-                nodes[found, FIRST], nodes[found, COUNT] = first, rank - first
-                nodes[found, DEPTH], nodes[found, PARENT_DEPTH] = stack[top, 0], max(depth, stack[top - 1, 0])
-                nodes[found, EARLIEST] = earliest
-                found += 1
+                nodes[used, FIRST], nodes[used, COUNT] = first, rank - first
+                nodes[used, DEPTH], nodes[used, PARENT_DEPTH] = stack[top, 0], max(depth, stack[top - 1, 0])
+                nodes[used, EARLIEST] = earliest
+                used += 1
             top -= 1
         if depth > stack[top, 0]:
             top += 1
             stack[top, 0], stack[top, 1], stack[top, 2] = depth, first, earliest
         else:
             stack[top, 2] = min(stack[top, 2], earliest)
-    return found, top
+    return used, top

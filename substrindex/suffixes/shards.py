@@ -72,16 +72,16 @@ def sort_bytes(encoded: Encoded, pools: ThreadpoolController) -> Ints:
 
 def to_positions(order: Ints, encoded: Encoded, shard: slice, symbols: int) -> Ints:
     """From the order of a shard's bytes, which is used up, to that of its positions in a text of so many symbols."""
-    found = compiled(_to_positions)(order, encoded.starts_before, encoded.borders, shard.stop - shard.start)
-    positions = np.empty(found, position_type(symbols))
-    np.add(order[:found], positions.dtype.type(shard.start), out=positions)
+    used = compiled(_to_positions)(order, encoded.starts_before, encoded.borders, shard.stop - shard.start)
+    positions = np.empty(used, position_type(symbols))
+    np.add(order[:used], positions.dtype.type(shard.start), out=positions)
     return positions
 
 
 @kernel(checked=False)
 def _to_positions(order: Ints, starts_before: Ints, borders: int, length: int) -> int:
     """Turn byte offsets into symbol positions under `length`, in place, and return how many there are."""
-    found = -borders  # Theirs are the first suffixes.
+    used = -borders  # Theirs are the first suffixes.
     for rank in range(len(order)):
         prefetch(starts_before, order[min(rank + 32, len(order) - 1)] >> 5)
         offset = order[rank]
@@ -90,9 +90,9 @@ def _to_positions(order: Ints, starts_before: Ints, borders: int, length: int) -
         bits -= bits >> 1 & 0x55555555
         bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
         position = (entry >> 32) + (((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24 & 0xFF)
-        order[max(found, 0)] = position
-        found += (entry >> (offset & 31)) & ((position < length) | (found < 0))
-    return found
+        order[max(used, 0)] = position
+        used += (entry >> (offset & 31)) & ((position < length) | (used < 0))
+    return used
 
 
 def shortest_code(counts: Ints) -> ByteCode:

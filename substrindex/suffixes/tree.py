@@ -145,18 +145,18 @@ def spread(suffixes: Ints, first: int, count: int, taken: int, i: int) -> int:
 
 
 @kernel()
-def _search_all(tree: Tree, symbols: Ints, starts: Ints, ends: Ints, found: Ints) -> None:
+def _search_all(tree: Tree, symbols: Ints, starts: Ints, ends: Ints, out: Ints) -> None:
     for i in range(len(starts)):
-        found[0, i], found[1, i], slot = search(tree, symbols, starts[i], ends[i])
-        found[2, i] = tree.slots[slot, GROUP]
+        out[0, i], out[1, i], slot = search(tree, symbols, starts[i], ends[i])
+        out[2, i] = tree.slots[slot, GROUP]
 
 
 def search_all(tree: Tree, symbols: Ints, starts: Ints, ends: Ints) -> tuple[Ranges, Ints]:
     """The suffix range and the group of each string `symbols[starts[i]:ends[i]]`. Starts and ends are int64."""
-    found = np.empty((3, len(starts)), np.int64)
+    out = np.empty((3, len(starts)), np.int64)
     lengths = ends - starts
-    fastest(_search_all, 5 * int(lengths.sum()) + 40 * len(starts))(tree, frozen(symbols), starts, ends, found)
-    return Ranges(found[0], found[1], lengths), found[2]
+    fastest(_search_all, 5 * int(lengths.sum()) + 40 * len(starts))(tree, frozen(symbols), starts, ends, out)
+    return Ranges(out[0], out[1], lengths), out[2]
 
 
 def first_ranks(tree: Tree, lows: Ints, highs: Ints, offset: int, symbols: Ints) -> Ints:

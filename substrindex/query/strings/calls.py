@@ -25,17 +25,16 @@ from substrindex.query.records import (
 )
 from substrindex.query.strings.answers import Asked
 from substrindex.query.strings.clusters import all_clusters, cluster_members
-from substrindex.query.strings.completions import completions_of
-from substrindex.query.strings.description import describe
 from substrindex.query.strings.features import features_of
 from substrindex.query.strings.neighbors import nearest_among, nearest_groups, nearest_phrases
-from substrindex.query.strings.sides import sides_of
 from substrindex.suffixes.groups import NO_GROUP
 
 
 class StringCalls(Handle):
     @guarded
     def info(self) -> Info:
+        from substrindex.query.strings.description import describe
+
         return describe(list(map(self.stored_view, self.views)))
 
     @guarded
@@ -148,12 +147,16 @@ class StringCalls(Handle):
     @guarded
     def sides(self, string: str, k: int = 10) -> Sides:
         """The k most frequent symbols just left and just right of a string, with exact counts."""
+        from substrindex.query.strings.sides import sides_of
+
         text = self.stored_view().text
         return sides_of(text, text.find(string), whole_number(k, "k", 0))
 
     @guarded
     def completions(self, prefix: str, k: int = 8) -> list[Counted]:
         """Longer strings of the corpus that begin with the prefix, whole phrases first, with their counts."""
+        from substrindex.query.strings.completions import completions_of
+
         return completions_of(self.stored_view().text, prefix, whole_number(k, "k", 0))
 
     @guarded
