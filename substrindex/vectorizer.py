@@ -20,8 +20,8 @@ from substrindex.query.checks import as_granularities, as_strings
 from substrindex.query.handle import guarded
 from substrindex.query.index import Index
 from substrindex.query.text.calls import GRANULARITIES
-from substrindex.query.text.class_features import cuts_of
-from substrindex.query.text.many_texts import blocks_of, find_phrases
+from substrindex.query.text.class_features import granularities_in
+from substrindex.query.text.many_texts import annotate_block, blocks_of
 
 
 class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
@@ -52,7 +52,7 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if not sizes:
             raise OptionError("clusters is empty; give one or more numbers of clusters, such as (32, 1000)")
         views = [self.view] if self.view else index.views
-        self.cuts_ = {name: cuts_of(index.stored_view(name), sizes) for name in views}
+        self.cuts_ = {name: granularities_in(index.stored_view(name), sizes) for name in views}
         self.build_id_ = index.build_id
         return self
 
@@ -105,9 +105,11 @@ def _count_classes(index: Index, cuts: dict[str, list[int]], texts: list[str]) -
         width = int(firsts[-1])
 
     def count(block: list[str]) -> sparse.csr_matrix:
-        found = find_phrases(views, block)
-        hits = np.hstack([table[clusters] for table, clusters in zip(columns, found.clusters, strict=True)])
-        ones = sparse.csr_matrix((np.ones(hits.size), hits.ravel(), found.bounds * hits.shape[1]), (len(block), width))
+        annotated = annotate_block(views, block)
+        hits = np.hstack([table[clusters] for table, clusters in zip(columns, annotated.clusters, strict=True)])
+        ones = sparse.csr_matrix(
+            (np.ones(hits.size), hits.ravel(), annotated.bounds * hits.shape[1]), (len(block), width)
+        )
         counts = ones.tocsc().tocsr()  # Two counting sorts are faster than sorting each row.
         counts.sum_duplicates()
         return counts

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from substrindex.builder.analysis import analyse
-from substrindex.builder.pipeline import read_text
+from substrindex.builder.texts import encode_texts
 from substrindex.options import Options
 from substrindex.runtime import kernels
 from substrindex.runtime.workers import start_workers
@@ -16,7 +16,7 @@ MODES = ["interpreted", "compiled"]
 
 def sorted_text(texts, **options):
     with start_workers(2) as workers:
-        text = read_text(texts, Options(**options), workers)
+        text = encode_texts(texts, Options(**options), workers)
         return text, sort_suffixes(text.symbols, text.counts, workers)
 
 

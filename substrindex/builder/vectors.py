@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from substrindex.arrays import Floats, Ints
-from substrindex.builder import decomposition, spelling
 from substrindex.builder.analysis import Analysis
 from substrindex.builder.blocks import BLOCK_ROWS, over_contexts
 from substrindex.embedding.contexts import (
@@ -59,9 +58,3 @@ def feature_count_type(groups: Ranges, occurrences: int) -> np.dtype[Any]:
 def _describe(block: slice, strings: Ranges, contexts: ContextModel, embedding: Embedding) -> Embedded:
     counted = contexts.count(strings.select(block))
     return Embedded(embedding.project(counted), *top_features(counted, contexts.layout, contexts.shares))
-
-
-# Until the switch.
-Examples = spelling.SpellingExamples
-fit_embedding = decomposition.fit_embedding
-gather_examples, learn_spelling = spelling.gather_examples, spelling.learn_spelling

@@ -24,8 +24,8 @@ class Handle:
         self.path = Path(path).absolute()
         self.build_id = store.build_id
         text = StoredText(store)
-        views: dict[str | None, StoredView] = {name: StoredView(text, name) for name in store.settings["views"]}
-        self.views: tuple[str, ...] = tuple(store.settings["views"])
+        views: dict[str | None, StoredView] = {name: StoredView(text, name) for name in text.settings.views}
+        self.views: tuple[str, ...] = tuple(text.settings.views)
         self._open: dict[str | None, StoredView] | None = views | {None: views[self.views[0]]}
 
     def close(self) -> None:

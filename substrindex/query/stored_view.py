@@ -55,7 +55,6 @@ class StoredView(ViewContents):
         super().__init__(text, name)
         self.text = text
         self.unknown_cluster = len(self.centroids)
-        self.shelves = self.tier_bounds  # Until the switch.
 
     @cached_property
     def quick_embedding(self) -> Embedding:

@@ -9,16 +9,17 @@ from itertools import pairwise
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
-from substrindex.builder.pipeline import COMPILING, DIGEST_BYTES, read_text
+from substrindex.builder.pipeline import COMPILING
 from substrindex.builder.resources import check_room, reserve_for_text, start_build
-from substrindex.builder.saving import save_analysis, save_text
+from substrindex.builder.texts import DIGEST_BYTES, encode_texts
 from substrindex.corpus.documents import Document
 from substrindex.corpus.readers.corpus import Corpus
 from substrindex.corpus.text import MAX_ALPHABET, MAX_SYMBOLS, Text
 from substrindex.errors import LimitError
+from substrindex.index.contents import Contents, ViewContents
+from substrindex.index.settings import save_provenance
+from substrindex.index.text import save_text
 from substrindex.options import Options
-from substrindex.query.stored_text import StoredText
-from substrindex.query.stored_view import StoredView
 from substrindex.runtime.kernels import load_compiler, when_compiling
 from substrindex.runtime.space import Space
 from substrindex.runtime.workers import Progress, Workers, slices
@@ -52,14 +53,13 @@ def add_to_index(texts: Iterable[object], path: str | os.PathLike[str], running:
         load_compiler()
         checking.result()
         with when_compiling(partial(progress, COMPILING, 0, 0)):
-            _add(out, StoredText(store), texts, workers)
+            _add(out, Contents(store), texts, workers)
 
 
-def _add(out: Writer, old: StoredText, texts: Iterable[object], workers: Workers) -> None:
-    settings = old.store.settings
-    options = Options(**settings["options"], view=list(settings["views"]))
+def _add(out: Writer, old: Contents, texts: Iterable[object], workers: Workers) -> None:
+    options = old.settings.options()
     is_stored = _stored_test(old, workers.space) if options.dedupe else None
-    added = read_text(texts, options, workers, old.alphabet.spellings, is_stored)
+    added = encode_texts(texts, options, workers, old.alphabet.spellings, is_stored)
     if not added.counts[1:].any():
         raise _NothingNewError
     check_room(len(old.tree.text) + len(added.symbols), len(old.groups.counts), options, out.folder)
@@ -67,16 +67,14 @@ def _add(out: Writer, old: StoredText, texts: Iterable[object], workers: Workers
     reserve_for_text(text, workers.space)
     suffixes = _suffixes(old, added, text, workers)
     save_text(out, text.symbols, suffixes)
-    found, lineage = reanalyse(old, text, suffixes, options, workers)
-    save_analysis(out, found)
+    analysis, lineage = reanalyse(old, text, suffixes, options, workers)
+    analysis.save(out)
     for view in options.views:
-        extend_view(out, StoredView(old, view), found, lineage, options, workers)
-    amounts = {"documents": len(added.ids), "characters": added.characters}
-    since_fit = {name: settings["added"][name] + amount for name, amount in amounts.items()}
-    out.settings = settings | out.settings | {"sample": False, "added": since_fit}
+        extend_view(out, ViewContents(old, view), analysis, lineage, options, workers)
+    save_provenance(out, options, False, old.settings.added.plus(len(added.ids), added.characters))
 
 
-def _stored_test(old: StoredText, space: Space) -> Callable[[Document], bool]:
+def _stored_test(old: Contents, space: Space) -> Callable[[Document], bool]:
     """Whether the index has a document with the same symbols."""
     from xxhash import xxh3_128_intdigest as digest
 
@@ -85,8 +83,8 @@ def _stored_test(old: StoredText, space: Space) -> Callable[[Document], bool]:
     return lambda document: digest(old.alphabet.encode_many([document.text])[0].data) in stored
 
 
-def _join(old: StoredText, added: Text, workers: Workers) -> Text:
-    before, strings = old.tree.text[:-1], old.store.strings
+def _join(old: Contents, added: Text, workers: Workers) -> Text:
+    before = old.tree.text[:-1]
     if len(before) + len(added.symbols) > MAX_SYMBOLS or len(added.alphabet) > MAX_ALPHABET:
         raise LimitError(
             f"{old.store.path}: it would pass the limit of {MAX_SYMBOLS:,} symbols or {MAX_ALPHABET:,} distinct words;"
@@ -97,9 +95,9 @@ def _join(old: StoredText, added: Text, workers: Workers) -> Text:
         frozen(workers.space.join([before, added.symbols], len(before) + len(added.symbols))),
         added.alphabet,
         sum(workers.map(None, partial(np.bincount, minlength=len(added.counts)), blocks), added.counts),
-        _join_strings(strings("documents/titles"), added.titles, workers.space),
-        _join_strings(strings("documents/ids"), added.ids, workers.space),
-        old.store.settings["characters"] + added.characters,
+        _join_strings(old.titles, added.titles, workers.space),
+        _join_strings(old.ids, added.ids, workers.space),
+        old.settings.characters + added.characters,
     )
 
 
@@ -109,7 +107,7 @@ def _join_strings(old: Strings, added: Strings, space: Space) -> Strings:
     return Strings(space.join([old.data, added.data], int(bounds[-1])), bounds)
 
 
-def _suffixes(old: StoredText, added: Text, whole: Text, workers: Workers) -> Ints:
+def _suffixes(old: Contents, added: Text, whole: Text, workers: Workers) -> Ints:
     if len(added.symbols) > _MERGED_SHARE * len(old.tree.text):
         return sort_suffixes(whole.symbols, whole.counts, workers)
     return insert_suffixes(old.tree, added.symbols, sort_suffixes(added.symbols, added.counts, workers), workers)

@@ -57,24 +57,24 @@ def nearest_phrases(
     for groups, similarities in _ranked(
         view, vector, LOOSE_TIER if loose.are_allowed else WHOLE_TIER, 2 * k + 4, exact
     ):
-        distinct, found = Distinct(queries), []
+        distinct, neighbors = Distinct(queries), []
         edges = view.text.phrases.edges[groups]
         kept = (edges & banned == 0) & loose.may_fit(groups, edges)
         columns = groups[kept].tolist(), edges[kept].tolist(), similarities[kept].tolist()
         for group, flags, similarity in zip(*columns, strict=True):
             phrase = view.text.phrase(group)
             if group not in left_out and loose.fits(phrase, flags) and distinct.admits(phrase, not flags):
-                found.append(Neighbor(phrase, similarity))
-                if len(found) == k:
-                    return found
-    return found
+                neighbors.append(Neighbor(phrase, similarity))
+                if len(neighbors) == k:
+                    return neighbors
+    return neighbors
 
 
 def _ranked(view: StoredView, vector: Floats, last_tier: int, k: int, exact: bool) -> Iterator[tuple[Ints, Floats]]:
     """The nearest k groups with their cosines, then ever more of them, until all have been given."""
     order = np.argsort(-(view.centroids @ vector))
-    starts = view.shelves[order * TIERS]
-    sizes = view.shelves[order * TIERS + last_tier + 1] - starts
+    starts = view.tier_bounds[order * TIERS]
+    sizes = view.tier_bounds[order * TIERS + last_tier + 1] - starts
     ends = np.cumsum(sizes)
     scores, scanned = np.empty(ends[-1], np.float32), 0
     while True:

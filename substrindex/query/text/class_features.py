@@ -130,7 +130,3 @@ def _longest_phrases(tree: Tree, wholes: Wholes, symbols: Ints, starting: Ints, 
                 break
             if is_whole(wholes, tree.slots[slot, GROUP], length):
                 starting[start] = ending[start + length - 1] = tree.slots[slot, GROUP]
-
-
-# Until the switch.
-cuts_of = granularities_in

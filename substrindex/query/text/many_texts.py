@@ -64,7 +64,3 @@ def blocks_of(texts: list[str]) -> list[list[str]]:
         blocks[-1].append(text)
         size += len(text) + 1
     return blocks
-
-
-# Until the switch.
-find_phrases = annotate_block
