@@ -9,10 +9,10 @@ import typer
 import substrindex
 
 from .build_command import summarise
+from .changes import UNCHANGED, changing, reporting_change
 from .input_options import reads_corpus
 from .options import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption
-from .output import JsonFlag, say
-from .progress import showing_progress
+from .output import JsonFlag, counted, say
 
 
 @reads_corpus
@@ -28,13 +28,22 @@ def add(
 ) -> None:
     """Add documents to an index. Stored strings keep their vectors and clusters.
 
+    What the index has already is skipped. If that is everything, the exit status is 3.
+
     Example: substrindex add news.jsonl -i wiki.h5
     """
     started = time.perf_counter()
     texts = substrindex.read(*corpus, **reading)
-    with showing_progress() as progress:
+    with changing() as progress:
         grown = substrindex.add(texts, index, threads=threads, memory=memory, scheduler=scheduler, progress=progress)
-    if not as_json:
-        added = grown.info().added
-        say(f"Added since the fit: {added['characters']:,} characters in {added['documents']:,} documents")
-    summarise(grown, texts, "Updated", time.perf_counter() - started, as_json)
+    assert grown.addition
+    documents_added, skipped = grown.addition.documents, grown.addition.skipped
+    with reporting_change():
+        if skipped and not as_json:
+            say(f"Skipped {counted(skipped, 'document')} that the index has already")
+        if documents_added and not as_json:
+            added = grown.info().added
+            say(f"Added since the fit: {added['characters']:,} characters in {added['documents']:,} documents")
+        summarise(grown, texts, "Updated" if documents_added else "Kept", time.perf_counter() - started, as_json)
+    if not documents_added:
+        raise typer.Exit(UNCHANGED)

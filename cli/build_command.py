@@ -9,10 +9,10 @@ import typer
 
 import substrindex
 
+from .changes import changing, reporting_change
 from .input_options import reads_corpus
-from .options import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption, open_index
+from .options import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption
 from .output import JsonFlag, counted, print_json, say
-from .progress import showing_progress
 
 if TYPE_CHECKING:
     from substrindex.corpus.readers.corpus import Corpus
@@ -71,12 +71,11 @@ def build(
 
     started = time.perf_counter()
     texts = substrindex.read(*corpus, **reading) if corpus else substrindex.read(*sample_files())
-    if output is None:
-        _refuse_to_replace(DEFAULT_INDEX)
-    with showing_progress() as progress:
+    with changing() as progress:
         index = substrindex.build(
             texts,
             output or DEFAULT_INDEX,
+            replace=output is not None,
             view=view,
             clusters=clusters,
             rank=rank,
@@ -93,21 +92,15 @@ def build(
             scheduler=scheduler,
             progress=progress,
         )
-    summarise(index, texts, "Built", time.perf_counter() - started, as_json)
-
-
-def _refuse_to_replace(path: Path) -> None:
-    from substrindex.store import holds
-
-    if holds(path, "index") and not open_index(path).info().sample:
-        raise substrindex.StoreError(
-            f"{path}: it is an index of your own; choose another name with -o, or replace it with -o {path}"
-        )
+    with reporting_change():
+        summarise(index, texts, "Built", time.perf_counter() - started, as_json)
 
 
 def summarise(index: "substrindex.Index", texts: "Corpus", verb: str, seconds: float, as_json: bool) -> None:
     info = index.info()
-    fields = {"fields_indexed": texts.fields_indexed, "fields_left_out": texts.fields_left_out}
+    fields: dict[str, object] = {"fields_indexed": texts.fields_indexed, "fields_left_out": texts.fields_left_out}
+    if index.addition:
+        fields["addition"] = index.addition.as_dict()
     if as_json:
         print_json([info.as_dict() | fields | {"seconds": round(seconds, 2)}])
         return
@@ -115,7 +108,8 @@ def summarise(index: "substrindex.Index", texts: "Corpus", verb: str, seconds: f
         f"{name} ({view['clusters']:,} clusters, rank {view['rank']})" for name, view in info.views.items()
     )
     say(f"{verb} {info.path} ({info.bytes / 1e6:,.1f} MB) in {seconds:.1f} s")
-    say(f"  {info.characters:,} characters in {counted(info.documents, 'document')}")
+    source = " of the bundled sample, since no corpus was named" if info.sample else ""
+    say(f"  {info.characters:,} characters in {counted(info.documents, 'document')}{source}")
     say(f"  {info.groups:,} groups, {info.phrases:,} of them whole phrases")
     say(f"  views: {views}")
     if texts.fields_indexed:

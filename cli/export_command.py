@@ -10,7 +10,7 @@ from substrindex.errors import OptionError
 
 from .input_options import EncodingOption
 from .options import DEFAULT_INDEX, CutOption, IndexOption, open_index
-from .output import note, print_json
+from .output import keep_private, note, print_json
 
 
 def export(
@@ -33,6 +33,9 @@ def export(
     ] = None,
     clusters: CutOption = None,
     encoding: EncodingOption = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file that is not an unedited export in this format.")
+    ] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Write the entries as JSON Lines, or with -o the summary.")
     ] = False,
@@ -45,6 +48,8 @@ def export(
 
     format_, opened = pipeline.format_named(to), open_index(index)
     output = None if output == Path("-") else output
+    if output is None:
+        keep_private(index, vocabulary)
     if as_json and output is None:
         listing = pipeline.listing_for(
             opened, to, view=view, clusters=clusters, vocabulary=vocabulary, encoding=encoding
@@ -56,7 +61,7 @@ def export(
             raise OptionError(f"{to} is not for a terminal; name a file with -o")
         out = output or sys.stdout.buffer
         exported = pipeline.export(
-            opened, out, to=to, view=view, clusters=clusters, vocabulary=vocabulary, encoding=encoding
+            opened, out, to=to, view=view, clusters=clusters, vocabulary=vocabulary, encoding=encoding, force=force
         )
         if as_json:
             print_json([exported.as_dict()])

@@ -6,12 +6,14 @@ import os
 import signal
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from substrindex.errors import OptionError, SubstrindexError
 
-from .output import note
+from .output import discard, note
+from .repetition import Command
 
 _MODULES = {
     "build": "build_command",
@@ -29,14 +31,26 @@ _MODULES = {
 """Each command is the function of its name in one module."""
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print("substrindex", import_module("substrindex").__version__)
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Classes, neighbors and features for every substring of a corpus, with no tokenizer."""
+
+
 def make_app(wanted: str = "") -> typer.Typer:
     """All the commands, or only the wanted one: loading the others would add a tenth to a query's time."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Classes, neighbors and features for every substring of a corpus, with no tokenizer.")(
-        lambda: None
-    )
+    app.callback()(_root)
     for name in [wanted] if wanted in _MODULES else _MODULES:
-        app.command()(getattr(import_module(f".{_MODULES[name]}", __package__), name))
+        app.command(cls=Command)(getattr(import_module(f".{_MODULES[name]}", __package__), name))
     if wanted not in _MODULES:
         app.add_typer(import_module(".verbs", __package__).app, name="verbs")
     return app
@@ -55,6 +69,13 @@ def _check_arguments() -> None:
             )
 
 
+def _fill_closed_streams() -> None:
+    """Reading a closed stdin and writing a closed stdout then fail as errors, and no file takes their numbers."""
+    for name, mode, access in (("stdin", "r", os.O_WRONLY), ("stdout", "w", os.O_RDONLY), ("stderr", "w", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8"))
+
+
 def _unwind(number: int, _: object) -> None:
     """Leaving by an exception removes unfinished files, but waits for a running sort. A second signal does not."""
     signal.signal(number, signal.SIG_DFL)
@@ -64,6 +85,7 @@ def _unwind(number: int, _: object) -> None:
 def main() -> None:
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     atexit.register(gc.freeze)  # Nor is there any to look for on the way out.
+    _fill_closed_streams()
     # A locale that lacks a character shows its escape.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for number in (signal.SIGTERM, signal.SIGHUP):
@@ -84,6 +106,5 @@ def main() -> None:
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             note(f"substrindex: {error.filename or 'output'}: {error.strerror}")
-        # Python flushes stdout once more at exit, which would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         sys.exit(1)

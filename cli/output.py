@@ -1,11 +1,13 @@
 """How every command prints: results on stdout as a table, JSON Lines or CSV, and notes on stderr."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, TextIO
 
 import typer
 from rich.cells import cell_len
@@ -35,7 +37,26 @@ def say(line: str) -> None:
 
 
 def note(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    """A note that nobody can read is no reason to fail."""
+    try:
+        print(printable(message), file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """For a stream that has failed. Python flushes it once more at exit, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def keep_private(*sources: object) -> None:
+    """Make a file that the shell has just created for stdout no more readable than the files that it will quote."""
+    from substrindex.store.permissions import restrict
+    from substrindex.store.targets import source_paths
+
+    out = Path("/dev/stdout")
+    if out.is_file() and not out.stat().st_size:
+        restrict(out, out.resolve(), source_paths(sources))
 
 
 def write_utf8() -> None:

@@ -3,6 +3,7 @@
 import typer
 
 from . import verbs_build_commands, verbs_query_commands
+from .repetition import Command
 
 app = typer.Typer(help="Co-cluster verbs with their case-marked nouns.", no_args_is_help=True)
 for command in (
@@ -13,4 +14,4 @@ for command in (
     verbs_query_commands.evaluate,
     verbs_query_commands.suggest,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)

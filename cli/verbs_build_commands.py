@@ -4,15 +4,17 @@ import csv
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from substrindex.errors import StoreError
-
+from .changes import changing, reporting_change
 from .input_options import EncodingOption, TextFieldOption
-from .output import CsvFlag, JsonFlag, note, print_json, print_records, printable, write_utf8
+from .output import CsvFlag, JsonFlag, keep_private, note, print_json, print_records, printable, write_utf8
 from .progress import showing_progress
+
+if TYPE_CHECKING:
+    from substrindex.verbs import Summary
 
 DEFAULT_STORE = Path("verbs.h5")
 LexiconEncodingOption = Annotated[
@@ -49,6 +51,7 @@ def extract(
         triples = verbs.extract(
             *files, input_format=input_format, encoding=encoding, text_field=text_field, progress=progress
         )
+    keep_private(*triples.files)
     rows = ([*triple[:4], *(*triple.examples, "", "")[:2]] for triple in triples)
     if as_json:
         records = (dict(zip((*HEADER[:4], "examples"), triple, strict=True)) for triple in triples)
@@ -71,7 +74,7 @@ def build(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help=f"The store. {DEFAULT_STORE} by default.")
     ] = None,
-    lexicon: Annotated[Path | None, _setting("FILE", "Known classes, which seed further candidates.")] = None,
+    lexicon: Annotated[list[Path] | None, _setting("FILE", "Known classes, which seed candidates. Repeatable.")] = None,
     paper: Annotated[bool, typer.Option("--paper", help="Start from the published settings.")] = False,
     candidates: Annotated[str | None, _setting("NAME", "neighbors (default), or links: Aizawa's method.")] = None,
     weighting: Annotated[str | None, _setting("NAME", "For co-clustering: counts, log (default) or binary.")] = None,
@@ -100,15 +103,28 @@ def build(
     arguments = dict(locals())
     from substrindex import verbs
 
-    if output is None:
-        _keep_own_store()
     chosen = {name: arguments[name] for name in asdict(verbs.Options())}
-    known = verbs.read_lexicon(lexicon, encoding=lexicon_encoding) if lexicon else None
+    known = verbs.read_lexicon(*lexicon, encoding=lexicon_encoding) if lexicon else None
     path = output or DEFAULT_STORE
-    with showing_progress() as progress:
+    with changing() as progress:
         summary = verbs.build(
-            table, path, encoding=encoding, lexicon=known, paper=paper, threads=threads, progress=progress, **chosen
+            table,
+            path,
+            encoding=encoding,
+            lexicon=known,
+            paper=paper,
+            replace=output is not None,
+            threads=threads,
+            progress=progress,
+            **chosen,
         )
+    with reporting_change():
+        _summarise(summary, path, as_json)
+    if table is None:
+        note("Built from the bundled sample. Try: substrindex verbs query 進行する" + (" -i FILE" if output else ""))
+
+
+def _summarise(summary: "Summary", path: Path, as_json: bool) -> None:
     if as_json:
         print_json([{"path": str(path), **asdict(summary)}])
         return
@@ -118,17 +134,3 @@ def build(
     )
     if not summary.clusters:
         note("No verbs share enough nouns; use a larger table, or without --paper a lower --min-score")
-    if table is None:
-        note("Built from the bundled sample. Try: substrindex verbs query 進行する" + (" -i FILE" if output else ""))
-
-
-def _keep_own_store() -> None:
-    from substrindex.store import Store, holds
-
-    if holds(DEFAULT_STORE, "verbs"):
-        try:
-            is_sample = Store(DEFAULT_STORE, "verbs").settings.get("sample")
-        except StoreError:
-            is_sample = False
-        if not is_sample:
-            raise StoreError(f"{DEFAULT_STORE}: it holds your own verbs; pass -o {DEFAULT_STORE} to replace it")

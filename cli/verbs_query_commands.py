@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
 
 import typer
 
-from .output import CsvFlag, JsonFlag, bold, note, print_json, print_records, printable, spaced
+from substrindex.arguments import PLENTY, one_of
+
+from .output import CsvFlag, JsonFlag, bold, keep_private, note, print_json, print_records, printable, spaced
 from .verbs_build_commands import DEFAULT_STORE, LexiconEncodingOption
 
 if TYPE_CHECKING:
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
     from substrindex.verbs.options import Method
 
 StoreOption = Annotated[Path, typer.Option("--input", "-i", metavar="FILE", help="The verb store.")]
-LexiconOption = Annotated[Path, typer.Option(metavar="FILE", help="A table of verb, level1, level2, ...")]
+LexiconOption = Annotated[
+    list[Path], typer.Option(metavar="FILE", help="A table of verb, level1, level2, ... Repeatable.")
+]
 MethodOption = Annotated[str, typer.Option(metavar="NAME", help="cocluster or plsi.")]
 SizeOption = Annotated[
     int | None, typer.Option(metavar="N", help="With --method plsi: each verb with its nearest, N in all.")
@@ -93,7 +97,8 @@ def export(
     """
     from substrindex import verbs
 
-    clusters = islice(verbs.open(store).export(cast("Method", method), size=size), first)
+    clusters = islice(verbs.open(store).export(cast("Method", method), size=size), first and min(first, PLENTY))
+    keep_private(store)
     print_records(map(vars, clusters), ("id", "score", "verbs", "nouns"), as_json=as_json or not as_csv, as_csv=as_csv)
 
 
@@ -113,7 +118,7 @@ def evaluate(
     """
     from substrindex import verbs
 
-    opened, classes = verbs.open(store), verbs.read_lexicon(lexicon, encoding=encoding)
+    opened, classes = verbs.open(store), verbs.read_lexicon(*lexicon, encoding=encoding)
     record = asdict(opened.evaluate(classes, cast("Method", method), size=size, level=level, first=first))
     print_records([record], list(record), as_json=as_json)
     if opened.is_seeded:
@@ -145,12 +150,11 @@ def suggest(
     Example: substrindex verbs suggest --lexicon lexicon.tsv --csv > proposals.csv
     """
     from substrindex import verbs
-    from substrindex.arguments import one_of
     from substrindex.verbs.records import SuggestionKind
 
     if kind is not None:
         one_of(kind, "--kind", get_args(SuggestionKind))
-    opened, classes = verbs.open(store), verbs.read_lexicon(lexicon, encoding=encoding)
+    opened, classes = verbs.open(store), verbs.read_lexicon(*lexicon, encoding=encoding)
     found = list(opened.suggest(classes, asked or None, level=level, per_verb=per_verb, min_score=min_score))
     as_table = not (as_json or as_csv)
     first = first or (_SHOWN_SUGGESTIONS if as_table and not asked else None)

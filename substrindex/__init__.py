@@ -44,6 +44,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("substrindex")
     if name == "verbs":
         return import_module("substrindex.verbs")
     if name not in _HOMES:

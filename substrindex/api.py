@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from substrindex.errors import OptionError
+from substrindex.errors import OptionError, callers_code
 from substrindex.options import RUNNING_OPTIONS, Options
 from substrindex.query.index import Index
 from substrindex.runtime.workers import Progress, silent
 
 DEFAULT_PATH = "substrindex.h5"
-
-_READING_OPTIONS = ("input_format", "encoding", "text_field", "documents")
 
 
 def open(path: str | os.PathLike[str] = DEFAULT_PATH) -> Index:
@@ -24,6 +22,7 @@ def build(
     texts: Iterable[object] | os.PathLike[str],
     path: str | os.PathLike[str] = DEFAULT_PATH,
     *,
+    replace: bool = True,
     progress: Progress = silent,
     **options: Any,
 ) -> Index:
@@ -31,15 +30,16 @@ def build(
 
     texts: strings, `Document`s, mappings with a `text` key, `Path`s of files, or what `read` returns.
     options: those of `substrindex build`, such as `view=["adjacent"]`, `min_count=5` or `paper=True`.
+    replace: with False, an index at `path` is kept and StoreError raised, unless it is one of the bundled sample.
     progress: called with a stage's name, its finished steps and its total steps.
     """
     from substrindex.builder.pipeline import build_index
 
-    known = [field.name for field in fields(Options)]
-    if unknown := options.keys() - {*known, *_READING_OPTIONS}:
-        raise OptionError(f"there is no option {min(unknown)!r}; choose from {', '.join([*known, *_READING_OPTIONS])}")
-    reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
-    build_index(_as_corpus(texts, reading), path, Options(**options), progress)
+    known = [*(field.name for field in fields(Options)), *_reading_options()]
+    if unknown := options.keys() - set(known):
+        raise OptionError(f"there is no option {min(unknown)!r}; choose from {', '.join(known)}")
+    reading = {name: options.pop(name) for name in _reading_options() if name in options}
+    build_index(_as_corpus(texts, reading), path, Options(**options), callers_code()(progress), replace)
     return Index(path)
 
 
@@ -53,16 +53,25 @@ def add(
     """Add documents to the index at `path`, and open it. Stored strings keep their vectors and clusters.
 
     `texts`, `progress`, `threads`, `memory`, `scheduler` and the options for reading files are those of `build`.
-    All others stay as they were built.
+    All others stay as they were built. Documents that the index surely has are skipped: those of a file that it was
+    given before, and those with the id and the text of one of its own. The result's `addition` counts them.
     """
     from substrindex.update.pipeline import add_to_index
 
-    known = [*RUNNING_OPTIONS, *_READING_OPTIONS]
+    known = [*RUNNING_OPTIONS, *_reading_options()]
     if unknown := options.keys() - set(known):
         raise OptionError(f"add has no option {min(unknown)!r}; choose from {', '.join(known)}, or build again")
-    reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
-    add_to_index(_as_corpus(texts, reading), path, Options(**options), progress)
-    return Index(path)
+    reading = {name: options.pop(name) for name in _reading_options() if name in options}
+    addition = add_to_index(_as_corpus(texts, reading), path, Options(**options), callers_code()(progress))
+    index = Index(path)
+    index.addition = addition
+    return index
+
+
+def _reading_options() -> list[str]:
+    from substrindex.corpus.readers.corpus import read
+
+    return list(read.__kwdefaults__ or ())
 
 
 def _as_corpus(texts: Any, reading: dict[str, Any]) -> Iterable[object]:

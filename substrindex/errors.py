@@ -2,7 +2,12 @@
 
 import shlex
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
 class SubstrindexError(Exception):
@@ -27,6 +32,25 @@ class LimitError(SubstrindexError):
 
 class SchedulerError(SubstrindexError):
     """A Dask scheduler or its workers cannot be reached, or cannot do the work."""
+
+
+@contextmanager
+def callers_code() -> Iterator[None]:
+    """Marks the errors of a caller's own generator or callback, so that they are not taken for a fault of the file."""
+    try:
+        yield
+    except Exception as error:
+        vars(error)["_is_callers"] = True
+        raise
+
+
+def callers_items(items: Iterable[Item]) -> Iterator[Item]:
+    with callers_code():
+        yield from items
+
+
+def is_callers(error: BaseException) -> bool:
+    return "_is_callers" in vars(error)
 
 
 def missing_extra(feature: str, extra: str) -> SubstrindexError:

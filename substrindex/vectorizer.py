@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -27,7 +28,7 @@ from substrindex.query.text.many_texts import annotate_block, blocks_of
 class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
     """Counts the classes of each text's phrases, or under a word index of its tokens, as a sparse matrix.
 
-    index: a path or an opened index. A fitted vectorizer refuses any other build than the one that it was fitted on.
+    index: a path or an opened index. A fitted vectorizer goes on working after `add`, and refuses other classes.
     view: one view's name; by default all.
     clusters: the granularities. One that is finer than a view's own gives way to that.
 
@@ -53,16 +54,17 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             raise OptionError("clusters is empty; give one or more numbers of clusters, such as (32, 1000)")
         views = [self.view] if self.view else index.views
         self.cuts_ = {name: granularities_in(index.stored_view(name), sizes) for name in views}
-        self.build_id_ = index.build_id
+        self.build_id_, self.classes_id_ = index.build_id, index.classes_id
         return self
 
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
         """A row for each text."""
         check_is_fitted(self)
         index = self._opened()
-        if index.build_id != self.build_id_:
+        if not index.descends_from(self.build_id_) and index.classes_id != getattr(self, "classes_id_", None):
             raise StoreError(
-                f"{index.path}: it is not the build that this vectorizer was fitted on; restore that file, or fit again"
+                f"{index.path}: its classes are not those that this vectorizer was fitted on;"
+                " restore that file, or fit again"
             )
         return _count_classes(index, self.cuts_, as_strings(X))
 
@@ -71,6 +73,14 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         check_is_fitted(self)
         cuts = [(view, size) for view, sizes in self.cuts_.items() for size in sizes]
         return np.array([f"{view}/{size}/{number}" for view, size in cuts for number in range(size + 1)], object)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state: dict[str, Any] = super().__getstate__()
+        return state | {"index": _AnyBuild(self.index)} if isinstance(self.index, Index) else state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        index = state["index"]
+        super().__setstate__(state | {"index": index.index} if isinstance(index, _AnyBuild) else state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -86,7 +96,20 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if not path.exists():
             return Index(path)  # For its error.
         status = path.stat()
-        return _open_once(path, status.st_ino, status.st_mtime_ns)
+        return _open_once(path, status.st_ino, status.st_size, status.st_ctime_ns)
+
+
+class _AnyBuild:
+    """Pickles an index as whatever is then at its path. `transform` judges its classes."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index, (self.index.path,)
+
+    def __deepcopy__(self, _: object) -> Index:
+        return deepcopy(self.index)
 
 
 @lru_cache(2)

@@ -11,7 +11,7 @@ from substrindex import LimitError, OptionError
 from substrindex.builder import resources
 from substrindex.corpus.readers.sample import sample_files
 from substrindex.options import Options
-from substrindex.runtime import space
+from substrindex.runtime import limits, space
 from substrindex.runtime.space import Space, scratch_file_of
 from substrindex.runtime.workers import start_workers
 from substrindex.suffixes import insertion, merge, shards, suffix_array
@@ -136,8 +136,8 @@ def test_the_default_follows_the_cgroup_or_any_above_it(line, file, tmp_path, mo
     (tmp_path / "batch/job/step/memory.max").write_text("max\n")
     (tmp_path / "memory").mkdir()
     (tmp_path / file).write_text(f"{1200 << 20}\n")
-    monkeypatch.setattr(resources, "_OWN_CGROUPS", tmp_path / "own")
-    monkeypatch.setattr(resources, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(limits, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(limits, "_CGROUPS", tmp_path)
     assert resources.default_memory() == 900 << 20
 
 

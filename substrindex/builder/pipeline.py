@@ -7,9 +7,8 @@ from functools import partial
 
 from substrindex.builder.analysis import analyse
 from substrindex.builder.resources import check_room, reserve_for_text, start_build
-from substrindex.builder.texts import encode_texts
+from substrindex.builder.texts import encode_texts, files_of
 from substrindex.builder.views import build_views
-from substrindex.corpus.readers.corpus import Corpus
 from substrindex.corpus.readers.sample import is_sample
 from substrindex.embedding.exchange import compile_exchange
 from substrindex.index.settings import Added, save_provenance
@@ -17,19 +16,23 @@ from substrindex.index.text import save_text
 from substrindex.options import Options
 from substrindex.runtime.kernels import load_compiler, when_compiling
 from substrindex.runtime.workers import Progress
+from substrindex.store.sources import digests_of
 from substrindex.store.writer import writing
 from substrindex.suffixes.suffix_array import sort_suffixes
 
 COMPILING = "Compiling the inner loops, once after installing"
 
 
-def build_index(texts: Iterable[object], path: str | os.PathLike[str], options: Options, progress: Progress) -> None:
-    inputs = texts.files if isinstance(texts, Corpus) else ()
+def build_index(
+    texts: Iterable[object], path: str | os.PathLike[str], options: Options, progress: Progress, replace: bool = True
+) -> None:
+    inputs = files_of(texts)
     with (
-        writing(path, "index", inputs=inputs, progress=progress) as out,
+        writing(path, "index", inputs=inputs, sample=is_sample(inputs), replace=replace, progress=progress) as out,
         start_build(options, out.folder, progress) as workers,
         ExitStack() as compiler,
     ):
+        out.history["sources"] = list(digests_of(inputs).values())
         text = encode_texts(texts, options, workers)
         options = options.with_thresholds(len(text.symbols))
         check_room(len(text.symbols), 0, options, out.folder)

@@ -1,20 +1,16 @@
 """What a build runs on: its threads, its share of memory, and its disk."""
 
-import resource
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import psutil
-
 from substrindex.corpus.text import Text
 from substrindex.errors import LimitError
 from substrindex.options import LEAST_MEMORY, Options
+from substrindex.runtime.limits import available_cores, total_memory
 from substrindex.runtime.space import Space, readable_size
-from substrindex.runtime.workers import Progress, Workers, available_cores, start_workers
-
-_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+from substrindex.runtime.workers import Progress, Workers, start_workers
 
 _PROGRAM_BYTES, _THREAD_BYTES = 320 << 20, 48 << 20
 """For Python with its libraries and the compiler, and for the blocks that one thread has under way."""
@@ -43,21 +39,8 @@ def start_build(options: Options, folder: Path, progress: Progress) -> Iterator[
 
 def default_memory() -> int:
     """Half, which leaves the rest for the mapped files and for other programs. A small container gives more."""
-    available = min(psutil.virtual_memory().total, *_limits())
+    available = total_memory()
     return max(available // 2, min(available * 3 // 4, 2 << 30), LEAST_MEMORY)
-
-
-def _limits() -> Iterator[float]:
-    """Those of this process, and of every cgroup that it is in: a container, a service or a batch job."""
-    address_space = resource.getrlimit(resource.RLIMIT_AS)[0]
-    yield address_space if address_space > 0 else float("inf")
-    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else []:
-        _, controllers, name = line.split(":", 2)
-        root, file = (_CGROUPS / "memory", "memory.limit_in_bytes") if controllers else (_CGROUPS, "memory.max")
-        group = Path(name.lstrip("/"))
-        for path in (root / each / file for each in (group, *group.parents) if controllers in ("", "memory")):
-            if path.exists() and (limit := path.read_text().strip()).isdigit():
-                yield int(limit)
 
 
 def reserve_for_text(text: Text, space: Space) -> None:

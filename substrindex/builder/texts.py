@@ -1,18 +1,28 @@
 """The documents of a build or an addition, as symbols."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
+from pathlib import Path
 
 from substrindex.corpus.documents import Document
 from substrindex.corpus.normalization import Normalization, normalize
-from substrindex.corpus.readers.corpus import Corpus, as_documents, as_stretches
+from substrindex.corpus.readers.corpus import Corpus, as_documents, as_stretches, read
 from substrindex.corpus.text import Text, encode_corpus
-from substrindex.errors import InputError, OptionError
+from substrindex.errors import InputError, OptionError, callers_items
 from substrindex.options import Options
 from substrindex.runtime.space import Space
 from substrindex.runtime.workers import Workers
 
 DIGEST_BYTES = 128
+
+
+def files_of(texts: Iterable[object]) -> list[Path]:
+    """The files that the texts will be read from, as far as that is known beforehand."""
+    if isinstance(texts, Corpus):
+        return texts.files
+    paths = [item for item in texts if isinstance(item, os.PathLike)] if isinstance(texts, list | tuple) else []
+    return read(*paths).files if paths else []
 
 
 def encode_texts(
@@ -25,10 +35,12 @@ def encode_texts(
     """For an index that exists: its symbols are `known`, and documents that it has are left out under --dedupe."""
     repeats = set[int]()
     if options.dedupe:
-        documents = _without_repeats(as_documents(texts), options.normalize, is_stored, repeats, workers.space)
+        documents = _without_repeats(
+            callers_items(as_documents(texts)), options.normalize, is_stored, repeats, workers.space
+        )
         stretches: Iterable[tuple[Document, bool]] = ((document, True) for document in documents)
     else:
-        stretches = as_stretches(texts)
+        stretches = callers_items(as_stretches(texts))
     text = encode_corpus(stretches, options.unit, options.normalize, workers, known)
     files = texts.files if isinstance(texts, Corpus) else []
     name = f"{files[0]}{' and the rest' if len(files) > 1 else ''}" if files else "the corpus"

@@ -18,8 +18,6 @@ Write = Callable[[Listing, BinaryIO], None]
 class Format(NamedTuple):
     write: Write | Mapping[str, Write]
     """For a format of several files, the writer of each by its name."""
-    first_line: str
-    """A pattern that tells an earlier export, which may be replaced, from any other file."""
     word_classes: bool = False
     """It defaults to the adjacent view, and of a word index it lists the single words alone."""
     needs_counts: bool = False
@@ -28,15 +26,13 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "brown": Format(write_brown, r"[01]+\t\S+\t\d+", word_classes=True, needs_counts=True),
-    "mkcls": Format(write_mkcls, r"\S+\t\d+", word_classes=True),
-    "srilm": Format(write_srilm, r"CLASS-+\d+ \S+ .+", word_classes=True, needs_counts=True),
-    "word2vec": Format(write_word2vec, r"\d+ \d+", has_vectors=True),
-    "word2vec-binary": Format(write_word2vec_binary, r"\d+ \d+", has_vectors=True, binary=True),
+    "brown": Format(write_brown, word_classes=True, needs_counts=True),
+    "mkcls": Format(write_mkcls, word_classes=True),
+    "srilm": Format(write_srilm, word_classes=True, needs_counts=True),
+    "word2vec": Format(write_word2vec, has_vectors=True),
+    "word2vec-binary": Format(write_word2vec_binary, has_vectors=True, binary=True),
     "projector": Format(
-        {"vectors.tsv": write_projector_vectors, "metadata.tsv": write_projector_metadata},
-        r"(?:-?\d\.\d{6}\t?)+|string\t\w+\torigin\tcluster",
-        has_vectors=True,
+        {"vectors.tsv": write_projector_vectors, "metadata.tsv": write_projector_metadata}, has_vectors=True
     ),
-    "csv": Format(write_table, r"\ufeffstring,\w+,origin,cluster,path\r"),
+    "csv": Format(write_table),
 }

@@ -104,6 +104,7 @@ def make_listing(
     index: Index, view: str | None, clusters: int | None, vocabulary: Vocabulary | None, with_phrases: bool
 ) -> Listing:
     """The vocabulary in its own order, or else the index's strings from the most frequent down."""
+    index.store.check_all()  # An export reads much of the file, and its mistakes outlive it.
     stored, paths = index.stored_view(view), index.cluster_paths(view=view, clusters=clusters)
     entries = _searched(stored, vocabulary.words) if vocabulary else _own_entries(stored, with_phrases)
     strings, groups, fine, origins, occurrences = entries
@@ -139,8 +140,9 @@ def _own_entries(view: StoredView, with_phrases: bool) -> _Entries:
     strings, groups = list(group_of), np.fromiter(group_of.values(), np.int64)
     order = np.argsort(-text.groups.counts[groups], kind="stable")
     strings, groups = [strings[row] for row in order.tolist()], groups[order]
-    origins = np.full(len(groups), ORIGINS.index("stored"))
-    return _Entries(strings, groups, view.labels[groups], origins, text.groups.counts[groups])
+    labels = view.labels[groups]
+    origins = np.where(labels == view.unknown_cluster, ORIGINS.index("unknown"), ORIGINS.index("stored"))
+    return _Entries(strings, groups, labels, origins, text.groups.counts[groups])
 
 
 def _stored_words(text: StoredText) -> dict[str, int]:

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from substrindex.arguments import one_of
-from substrindex.corpus.readers.files import STDIN, StrPath
-from substrindex.errors import OptionError, StoreError
+from substrindex.corpus.readers.files import StrPath
+from substrindex.errors import OptionError, StoreError, is_callers
 from substrindex.exports.formats import FORMATS, Format
 from substrindex.exports.listing import Exported, Listing, make_listing
 from substrindex.exports.targets import check_target, write_files
 from substrindex.exports.vocabulary import VocabularySource, as_vocabulary
 from substrindex.query.index import Index
+from substrindex.store.targets import source_paths
 
 _VIEW_FOR_CLASSES = "adjacent"
 
@@ -28,6 +29,7 @@ def export(
     clusters: int | None = None,
     vocabulary: VocabularySource | None = None,
     encoding: str | None = None,
+    force: bool = False,
 ) -> Exported:
     """Write classes or vectors for another tool, and return a tally of what was written.
 
@@ -37,6 +39,7 @@ def export(
     clusters: cut the tree over the view's clusters into so many.
     vocabulary: the strings to list in place of the index's own: a file's path, words, or a mapping to their counts.
     encoding: of the vocabulary's file. What is written is always UTF-8.
+    force: replace a file that is not an unedited export in this format. An input is never replaced.
     """
     format_ = format_named(to)
     index = index if isinstance(index, Index) else Index(index)
@@ -51,16 +54,19 @@ def export(
 
     named = format_.write if isinstance(format_.write, Mapping) else {"": format_.write}
     writers = {Path(out, name): write for name, write in named.items()}
+    sources = source_paths([index.path, vocabulary])
     try:
-        for path in writers:
-            check_target(path, _inputs(index, vocabulary), format_.first_line)
         listing = listed()
         if isinstance(format_.write, Mapping):
             Path(out).mkdir(exist_ok=True)
-        write_files({path: partial(write, listing) for path, write in writers.items()})
+        for path in writers:
+            check_target(path, sources)
+        write_files({path: partial(write, listing) for path, write in writers.items()}, to, sources, force)
     except BrokenPipeError:
         raise
     except OSError as error:
+        if is_callers(error):
+            raise
         raise StoreError(f"{out}: cannot be written ({error.strerror}); choose another place with -o") from error
     return listing.summary(list(map(str, writers)))
 
@@ -90,9 +96,3 @@ def listing_for(
     if view is None and format_.word_classes and _VIEW_FOR_CLASSES in index.views:
         view = _VIEW_FOR_CLASSES
     return make_listing(index, view, clusters, words, not format_.word_classes)
-
-
-def _inputs(index: Index, vocabulary: VocabularySource | None) -> list[Path]:
-    if not isinstance(vocabulary, str | os.PathLike):
-        return [index.path]
-    return [index.path, Path("/dev/stdin" if Path(vocabulary) == STDIN else vocabulary)]

@@ -10,7 +10,8 @@ from substrindex.arrays import Array, Ints
 from substrindex.query.checks import as_list, as_strings, check_length
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import Batch, search_strings
-from substrindex.runtime.workers import available_cores, slices
+from substrindex.runtime.limits import available_cores
+from substrindex.runtime.workers import slices
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")

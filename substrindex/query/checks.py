@@ -6,7 +6,7 @@ import numpy as np
 
 from substrindex.arguments import whole_number
 from substrindex.arrays import Array, Floats, unit_rows
-from substrindex.errors import LimitError, OptionError
+from substrindex.errors import LimitError, OptionError, callers_code
 
 MAX_QUERY = 10_000_000
 
@@ -26,7 +26,8 @@ def as_list(strings: Iterable[str]) -> list[str]:
         )
     if isinstance(strings, list):
         return strings
-    listed: list[str] = strings.tolist() if hasattr(strings, "tolist") else list(strings)
+    with callers_code():
+        listed: list[str] = strings.tolist() if hasattr(strings, "tolist") else list(strings)
     return listed
 
 

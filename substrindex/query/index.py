@@ -4,14 +4,25 @@ Each call checks its arguments in its job's `calls.py`, and leaves the work to a
 one-off query does not need are imported where they are called.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from substrindex.errors import StoreError
 from substrindex.query.corpus.calls import CorpusCalls
 from substrindex.query.dictionaries.calls import DictionaryCalls
+from substrindex.query.records import Record
 from substrindex.query.strings.calls import StringCalls
 from substrindex.query.text.calls import TextCalls
+
+
+@dataclass(frozen=True)
+class Addition(Record):
+    """What one call of `add` did. With no documents added, the file was not touched."""
+
+    documents: int
+    skipped: int
+    """The documents that the index had already."""
 
 
 class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):
@@ -20,13 +31,17 @@ class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):
     Whatever depends on a view takes `view=`, and defaults to the index's first.
     """
 
+    addition: Addition | None = None
+    """Set on the index that `add` returns."""
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self.path, self.build_id)
+        return _reopen, (self.path, self.build_id, True)
 
 
-def _reopen(path: Path, build_id: str) -> Index:
+def _reopen(path: Path, build_id: str, exactly: bool = False) -> Index:
+    """Saved models name this function. Not `exactly`, the index may have been added to, which keeps its classes."""
     index = Index(path)
-    if index.build_id != build_id:
+    if index.build_id != build_id and (exactly or not index.descends_from(build_id)):
         raise StoreError(
             f"{path}: it was replaced after this object was pickled; restore that file, or open the new one"
         )

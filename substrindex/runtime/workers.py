@@ -1,12 +1,15 @@
 """Runs the blocks of a stage side by side, with results that do not depend on how many run at once, or where."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from substrindex.runtime.limits import available_cores
 
 if TYPE_CHECKING:
     from substrindex.runtime.space import Space
@@ -20,10 +23,6 @@ Progress = Callable[[str, int, int], None]
 
 def silent(stage: str, done: int, total: int) -> None:
     """The progress callback that shows nothing."""
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def slices(total: int, size: int) -> list[slice]:
@@ -94,19 +93,47 @@ class Workers:
         report(stage or "", total, total)
 
 
+class _Blas:
+    """Its thread count belongs to the process, so it is put back only when the last of several builds has ended."""
+
+    def __init__(self) -> None:
+        self._builds, self._restore = 0, ExitStack()
+        self._renew_lock()
+        os.register_at_fork(after_in_child=self._renew_lock)
+
+    def _renew_lock(self) -> None:
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def one_thread(self) -> Iterator[None]:
+        from threadpoolctl import threadpool_limits
+
+        with self._lock:  # Each build sets it, since a library may have been loaded after the first began.
+            self._restore.enter_context(threadpool_limits(1, "blas"))
+            self._builds += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._builds -= 1
+                if not self._builds:
+                    self._restore.close()
+
+
+_blas = _Blas()
+
+
 @contextmanager
 def start_workers(
     threads: int | None = None, progress: Progress = silent, space: "Space | None" = None, remote: Remote | None = None
 ) -> Iterator[Workers]:
     """Threads for a build. BLAS is held to one thread meanwhile, because its sums differ by thread count."""
-    from threadpoolctl import threadpool_limits
-
     from substrindex.runtime.space import Space
 
     threads = threads or available_cores()
     executor = ThreadPoolExecutor(threads)
     try:
-        with threadpool_limits(1):
+        with _blas.one_thread():
             yield Workers(executor, threads, 4 * threads, space or Space(), progress, remote)
     finally:
         executor.shutdown(cancel_futures=True)

@@ -4,19 +4,21 @@ import fcntl
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from substrindex.runtime.workers import Progress, silent
+from substrindex.store.permissions import set_permissions
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str], progress: Progress = silent) -> Iterator[Path]:
+def replacing(path: str | os.PathLike[str], sources: Iterable[Path], progress: Progress = silent) -> Iterator[Path]:
     """A path in a scratch folder to write and sync. When the block ends without an error, it becomes `path`."""
     target = Path(path).resolve()  # A link keeps pointing at the file.
     with _turn(target.with_name(f".{target.name}.partial"), progress) as folder:
         yield folder / "new"
+        set_permissions(folder / "new", target, sources)
         _replace(folder / "new", target)
 
 
@@ -68,11 +70,10 @@ def _still_there(descriptor: int, path: Path) -> bool:
 
 
 def _replace(new: Path, target: Path) -> None:
-    if target.exists():
-        shutil.copymode(target, new)  # An index holds its whole corpus: a private one stays private.
     new.replace(target)
-    descriptor = os.open(target.parent, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    with suppress(OSError):  # The file has changed, so no error may now say that it has not.
+        descriptor = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

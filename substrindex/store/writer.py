@@ -13,11 +13,15 @@ import h5py
 import numpy as np
 
 from substrindex.arrays import Array, Ints
-from substrindex.errors import StoreError
+from substrindex.errors import StoreError, is_callers
 from substrindex.runtime.workers import Progress, silent, slices
-from substrindex.store.reader import FORMAT_VERSION, SEAL, Kind, checksum, holds, seal_of
+from substrindex.store.reader import FORMAT_VERSION, SEAL, Kind, Store, checksum, holds, seal_of
 from substrindex.store.replacement import replacing
 from substrindex.store.strings import Strings
+from substrindex.store.targets import check_place, refusal, source_paths, stream_to
+
+WRITING = "Writing"
+"""The last stage, at whose end the file is replaced."""
 
 _CHUNK_BYTES = 1 << 22
 
@@ -28,6 +32,8 @@ class Writer:
     def __init__(self, root: Any, file: BinaryIO, background: ThreadPoolExecutor, folder: Path) -> None:
         self.settings: dict[str, Any] = {}
         """Anything that JSON can hold; `Store.settings` gives it back."""
+        self.history: dict[str, list[int]] = {}
+        """Digests under the names in `HISTORIES`; `Store.history` gives them back."""
         self.folder = folder
         """For scratch files. It is removed with all that it holds."""
         self._root, self._file, self._background = root, file, background
@@ -49,6 +55,11 @@ class Writer:
     def put_all(self, arrays: Mapping[str, Array | Strings], prefix: str = "") -> None:
         for name, array in arrays.items():
             self.put(prefix + name, array)
+
+    def flush(self) -> None:
+        """Wait until all that was put has been written."""
+        for future in self._checksums.values():
+            future.result()
 
     def _reserve(self, name: str, like: Array) -> int:
         # HDF5 only sets the room aside. Filling it ourselves frees the GIL and makes a full disk a plain OSError.
@@ -77,6 +88,9 @@ class Writer:
         texts = {"format": f"substrindex {kind}", "settings": settings, "checksums": checksums, "build_id": build_id}
         for name, text in texts.items():
             self._root.attrs[name] = np.bytes_(text)
+        for name, digests in self.history.items():
+            if digests:
+                self._root.attrs[name] = np.array(digests, np.uint64)
         self._root.attrs["format_version"] = FORMAT_VERSION
         seal_offset = self._reserve(SEAL, np.zeros(8, np.uint8))
         try:
@@ -96,39 +110,54 @@ def writing(
     path: str | os.PathLike[str],
     kind: Kind,
     *,
-    inputs: Iterable[str | os.PathLike[str]] = (),
+    inputs: Iterable[object] = (),
+    sample: bool = False,
+    replace: bool = True,
     progress: Progress = silent,
 ) -> Iterator[Writer]:
     """Replace `path` when the block ends without an error. Writers of one path take turns.
 
     It refuses a path that is one of the `inputs`, or an existing file that is not a store of this kind.
+    The file is no more readable than those inputs that are paths.
+    A store of the bundled `sample`, or one that is not to `replace`, takes the place only of another of the sample.
     """
+    target, sources = Path(path), source_paths(inputs)
     try:
-        _check_target(path, kind, inputs)
-        with replacing(path, progress) as new, _new_file(new) as writer:
+        _check_target(target, kind, sources, sample, replace)
+        with replacing(path, [] if sample else sources, progress) as new, _new_file(new) as writer:
+            _check_target(target, kind, sources, sample, replace)  # Another writer may have had its turn meanwhile.
             yield writer
-            progress("Writing", 0, 0)
+            progress(WRITING, 0, 0)
             writer._finish(kind)
+            _check_target(target, kind, sources, sample, replace)  # Or another program, which takes no turns.
     except OSError as error:
-        if error.filename and Path(path).resolve().name not in str(error.filename):
-            raise  # From the caller's own iterable of documents.
+        if is_callers(error) or (error.filename and target.resolve().name not in str(error.filename)):
+            raise
         cause = os.strerror(error.errno) if error.errno else str(error)
         raise StoreError(f"{path}: cannot be written ({cause}); make room, or build elsewhere with -o") from error
 
 
-def _check_target(path: str | os.PathLike[str], kind: Kind, inputs: Iterable[str | os.PathLike[str]]) -> None:
-    target = Path(path)
-    if not target.resolve().parent.is_dir():
-        raise StoreError(f"{path}: its folder does not exist; create it, or choose another place with -o")
-    if not target.exists():
-        return
-    if any(Path(source).exists() and target.samefile(source) for source in inputs):
-        raise StoreError(f"{path}: it is also an input; choose another name with -o")
+def _check_target(target: Path, kind: Kind, sources: list[Path], sample: bool, replace: bool) -> None:
+    check_place(target, sources)
     # An empty file, such as mktemp makes, holds nothing to lose.
-    if not target.is_file() or (target.stat().st_size and not holds(target, kind)):
-        raise StoreError(
-            f"{path}: it exists and is no substrindex {kind} file; remove it, or choose another name with -o"
-        )
+    if not target.exists() or (target.is_file() and not target.stat().st_size):
+        return
+    if not target.is_file() or not holds(target, kind):
+        raise refusal(target, f"it exists and is no substrindex {kind} file", "remove it")
+    if stream_to(target) is not None:
+        raise refusal(target, "the shell also sends this command's output to it", "drop the redirection")
+    if (sample or not replace) and not _is_of_sample(target, kind):
+        own = "it is an index of your own" if kind == "index" else "it holds your own verbs"
+        if sample:
+            raise refusal(target, f"{own}, and with no input the sample would replace it", "name the input")
+        raise refusal(target, own, f"replace it with -o {target}")
+
+
+def _is_of_sample(path: Path, kind: Kind) -> bool:
+    try:
+        return bool(Store(path, kind).settings.get("sample"))
+    except StoreError:
+        return False
 
 
 @contextmanager

@@ -1,18 +1,15 @@
 """stored index + files -> symbols -> merged suffix array -> groups -> inherited or projected vectors -> a new file"""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
 from substrindex.builder.pipeline import COMPILING
 from substrindex.builder.resources import check_room, reserve_for_text, start_build
-from substrindex.builder.texts import DIGEST_BYTES, encode_texts
-from substrindex.corpus.documents import Document
+from substrindex.builder.texts import encode_texts, files_of
 from substrindex.corpus.readers.corpus import Corpus
 from substrindex.corpus.text import MAX_ALPHABET, MAX_SYMBOLS, Text
 from substrindex.errors import LimitError
@@ -20,15 +17,18 @@ from substrindex.index.contents import Contents, ViewContents
 from substrindex.index.settings import save_provenance
 from substrindex.index.text import save_text
 from substrindex.options import Options
+from substrindex.query.index import Addition
 from substrindex.runtime.kernels import load_compiler, when_compiling
 from substrindex.runtime.space import Space
 from substrindex.runtime.workers import Progress, Workers, slices
 from substrindex.store import Store
+from substrindex.store.sources import digests_of
 from substrindex.store.strings import Strings
 from substrindex.store.writer import Writer, writing
 from substrindex.suffixes.insertion import insert_suffixes
 from substrindex.suffixes.suffix_array import sort_suffixes
 from substrindex.update.analysis import reanalyse
+from substrindex.update.known import KnownDocuments
 from substrindex.update.views import extend_view
 
 _MERGED_SHARE = 0.2
@@ -36,32 +36,58 @@ _MERGED_SHARE = 0.2
 
 
 class _NothingNewError(Exception):
-    """Leaves the file as it is."""
+    """Leaves the file as it is. Its argument is the number of documents that were skipped."""
 
 
-def add_to_index(texts: Iterable[object], path: str | os.PathLike[str], running: Options, progress: Progress) -> None:
+def add_to_index(
+    texts: Iterable[object], path: str | os.PathLike[str], running: Options, progress: Progress
+) -> Addition:
     Store(path, "index")  # The reader names the right remedy for a missing or foreign file, where the writer would not.
-    inputs = texts.files if isinstance(texts, Corpus) else ()
-    with (
-        suppress(_NothingNewError),
-        writing(path, "index", inputs=inputs, progress=progress) as out,
-        start_build(running, out.folder, progress) as workers,
-    ):
-        store = Store(path, "index")  # In our turn, so that it holds what the writer before us added.
-        progress("Checking the index", 0, 0)
-        checking = workers.executor.submit(store.verify)
-        load_compiler()
-        checking.result()
-        with when_compiling(partial(progress, COMPILING, 0, 0)):
-            _add(out, Contents(store), texts, workers)
+    try:
+        with (
+            writing(path, "index", inputs=files_of(texts), progress=progress) as out,
+            start_build(running, out.folder, progress) as workers,
+        ):
+            store = Store(path, "index")  # In our turn, so that it holds what the writer before us added.
+            with store.steady():
+                _check(store, workers)
+                old = Contents(store)
+                added, skipped = _new_text(out, old, texts, workers)
+                with when_compiling(partial(progress, COMPILING, 0, 0)):
+                    _add(out, old, added, workers)
+                out.flush()  # It copies from the old file.
+    except _NothingNewError as nothing:
+        return Addition(0, *nothing.args)
+    return Addition(len(added.ids), skipped)
 
 
-def _add(out: Writer, old: Contents, texts: Iterable[object], workers: Workers) -> None:
-    options = old.settings.options()
-    is_stored = _stored_test(old, workers.space) if options.dedupe else None
-    added = encode_texts(texts, options, workers, old.alphabet.spellings, is_stored)
+def _check(store: Store, workers: Workers) -> None:
+    workers.progress("Checking the index", 0, 0)
+    checking = workers.executor.submit(store.verify)
+    load_compiler()
+    checking.result()
+
+
+def _new_text(out: Writer, old: Contents, texts: Iterable[object], workers: Workers) -> tuple[Text, int]:
+    """What the index does not have yet, and the number of documents that it has."""
+    options, history = old.settings.options(), {name: each.tolist() for name, each in old.store.history.items()}
+    known = KnownDocuments(old.tree.text, old.documents, old.ids, old.alphabet, workers.space)
+    digests, read_before = digests_of(files_of(texts)), set(history["sources"])
+    if isinstance(texts, Corpus):
+        texts = known.without_files(texts, lambda path: digests.get(path) in read_before)
+        if not texts.files:
+            raise _NothingNewError(known.skipped)
+    added = encode_texts(texts, options, workers, old.alphabet.spellings, known.skips if options.dedupe else None)
+    added = known.without_documents(added, isinstance(texts, Corpus))
     if not added.counts[1:].any():
-        raise _NothingNewError
+        raise _NothingNewError(known.skipped)
+    out.history["sources"] = sorted(read_before.union(digests.values()))
+    out.history["earlier_builds"] = [*history["earlier_builds"], int(old.store.build_id, 16)]
+    return added, known.skipped
+
+
+def _add(out: Writer, old: Contents, added: Text, workers: Workers) -> None:
+    options = old.settings.options()
     check_room(len(old.tree.text) + len(added.symbols), len(old.groups.counts), options, out.folder)
     text = _join(old, added, workers)
     reserve_for_text(text, workers.space)
@@ -72,15 +98,6 @@ def _add(out: Writer, old: Contents, texts: Iterable[object], workers: Workers) 
     for view in options.views:
         extend_view(out, ViewContents(old, view), analysis, lineage, options, workers)
     save_provenance(out, options, False, old.settings.added.plus(len(added.ids), added.characters))
-
-
-def _stored_test(old: Contents, space: Space) -> Callable[[Document], bool]:
-    """Whether the index has a document with the same symbols."""
-    from xxhash import xxh3_128_intdigest as digest
-
-    space.reserve(DIGEST_BYTES * len(old.documents), "--dedupe")
-    stored = {digest(old.tree.text[start : end - 1].data) for start, end in pairwise(old.documents.tolist())}
-    return lambda document: digest(old.alphabet.encode_many([document.text])[0].data) in stored
 
 
 def _join(old: Contents, added: Text, workers: Workers) -> Text:

@@ -15,8 +15,8 @@ from substrindex.verbs.words import EXAMPLES
 
 class Contents:
     def __init__(self, path: StrPath) -> None:
-        store = Store(path, "verbs")
-        # A verb store is small enough to check whole, so no damaged number ever serves as an index.
+        store = Store(path, "verbs", copied=True)
+        # A verb store is small enough to copy and check whole, so no damaged number ever serves as an index.
         store.verify()
         try:
             self.options = Options(**store.settings["options"])

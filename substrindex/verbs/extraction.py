@@ -30,13 +30,19 @@ _PARSED: dict[str, tuple[Reader, re.Pattern[str]]] = {
 _TELLING_LINES = 50
 
 
+class Triples(list[Triple]):
+    """They quote their files, so a store that is built from them is no more readable than those."""
+
+    files: Sequence[Path] = ()
+
+
 def extract(
     *paths: StrPath,
     input_format: str | None = None,
     encoding: str | None = None,
     text_field: str | Sequence[str] | None = (),
     progress: Progress = silent,
-) -> list[Triple]:
+) -> Triples:
     """The triples of files, folders and "-" for stdin, sorted, each with its count and up to two sentences.
 
     input_format: knp, cabocha or conllu, or a format of raw text as `substrindex.read` takes it, which GiNZA parses.
@@ -48,14 +54,17 @@ def extract(
         one_of(input_format, "--input-format", tuple({**_PARSED, **FORMATS}))
     progress("Reading", 0, 0)
     found: dict[tuple[str, str, str], tuple[int, tuple[str, ...]]] = {}
-    for sentence in _sentences(list_files(paths), input_format, encoding, text_field, progress):
+    files = list_files(paths)
+    for sentence in _sentences(files, input_format, encoding, text_field, progress):
         text = " ".join(text_of(sentence).split())
         for key in triples_of(sentence):
             count, examples = found.get(key, (0, ()))
             found[key] = count + 1, with_example(examples, text)
     if not found:
         raise InputError(f"{name_of(paths[0])}: no verb takes a noun with a case particle; give Japanese sentences")
-    return [Triple(*key, *found[key]) for key in sorted(found)]
+    triples = Triples(Triple(*key, *found[key]) for key in sorted(found))
+    triples.files = files
+    return triples
 
 
 def _sentences(

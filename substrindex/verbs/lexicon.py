@@ -19,8 +19,24 @@ _LEVEL_HEADING = re.compile(r"(?:level|class|分類)(\d{1,3})")
 _PATH_HEADINGS = ("class", "classpath", "path", "分類")
 
 
-def read_lexicon(path: StrPath, *, encoding: str | None = None) -> Lexicon:
-    """The classes of each verb that has one. The columns are verb, and level1, level2, ... or a class such as a/b."""
+class LexiconOfFiles(Lexicon):
+    files: tuple[StrPath, ...] = ()
+
+
+def read_lexicon(path: StrPath, *more: StrPath, encoding: str | None = None) -> LexiconOfFiles:
+    """The classes of each verb that has one. The columns are verb, and level1, level2, ... or a class such as a/b.
+
+    Of several files, a verb has the classes of all.
+    """
+    joined = LexiconOfFiles()
+    joined.files = (path, *more)
+    for file in joined.files:
+        for verb, classes in _read_file(file, encoding).items():
+            joined[verb] = list(dict.fromkeys([*joined.get(verb, ()), *classes]))
+    return joined
+
+
+def _read_file(path: StrPath, encoding: str | None) -> Lexicon:
     header, rows = find_header(path, encoding)
     number, headings = header or (1, [])
     verb_places = [place for place, heading in enumerate(headings) if heading in VERB_HEADINGS]

@@ -33,7 +33,7 @@ class VerbStore:
         return self
 
     def __exit__(self, *error: object) -> None:
-        """No file is held open; the mapping goes with the last reference to it."""
+        """The copy in memory goes with the last reference to it."""
 
     @property
     def options(self) -> Options:

@@ -42,7 +42,8 @@ class Options:
         for name, kind in (("candidates", Candidates), ("weighting", Weighting), ("plsi_weighting", Weighting)):
             one_of(getattr(self, name), flag(name), get_args(kind))
         for name, least in _LEAST.items():
-            object.__setattr__(self, name, whole_number(getattr(self, name), flag(name), least))
+            most = 2**63 - 1 if name == "seed" else None
+            object.__setattr__(self, name, whole_number(getattr(self, name), flag(name), least, most))
         for name in ("min_score", "discount", "beta"):
             object.__setattr__(self, name, not_negative(getattr(self, name), flag(name)))
         if not 0 < self.discount < 1:

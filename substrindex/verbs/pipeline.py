@@ -11,7 +11,8 @@ import numpy as np
 
 from substrindex.arrays import Array, Floats
 from substrindex.corpus.readers.files import StrPath, name_of
-from substrindex.errors import InputError, LimitError
+from substrindex.errors import InputError, LimitError, callers_code, callers_items
+from substrindex.runtime.limits import free_memory
 from substrindex.runtime.workers import Progress, Workers, silent, start_workers
 from substrindex.store import Strings, pack_strings
 from substrindex.store.writer import writing
@@ -42,6 +43,7 @@ def build(
     encoding: str | None = None,
     lexicon: LexiconSource | None = None,
     paper: bool = False,
+    replace: bool = True,
     threads: int | None = None,
     progress: Progress = silent,
     **chosen: Any,
@@ -51,13 +53,15 @@ def build(
     table: a file, or rows of (verb, case, noun) with or without a count, such as `extract` gives.
     lexicon: known classes, which seed further candidates.
     paper: start from the published settings instead of the default ones.
+    replace: with False, a store at `path` is kept and StoreError raised, unless it is one of the bundled sample.
     chosen: any field of `Options`.
     """
     options = choose_options(paper, **chosen)
     threads = positive_or_none(threads, "--threads")
     source = sample_path() if table is None else table
-    inputs = [each for each in (source, lexicon) if isinstance(each, str | os.PathLike)]
-    with writing(path, "verbs", inputs=inputs, progress=progress) as writer:
+    inputs = [*getattr(source, "files", [source]), *getattr(lexicon, "files", [lexicon])]
+    progress = callers_code()(progress)
+    with writing(path, "verbs", inputs=inputs, sample=table is None, replace=replace, progress=progress) as writer:
         classes = None if lexicon is None else as_lexicon(lexicon)
         progress("Reading", 0, 0)
         tallied = _read(source, encoding, options)
@@ -106,7 +110,7 @@ def _read(source: StrPath | Iterable[Any], encoding: str | None, options: Option
     if isinstance(source, str | os.PathLike):
         name, batches = name_of(source), read_batches(source, encoding)
     else:
-        name, batches = "the table", as_batches(source)
+        name, batches = "the table", callers_items(as_batches(source))
     tallied = tally(batches, options.min_count)
     if np.count_nonzero(tallied.counts.row_links() >= options.min_nouns) < 2:
         raise InputError(
@@ -118,10 +122,8 @@ def _read(source: StrPath | Iterable[Any], encoding: str | None, options: Option
 
 
 def _check_memory(name: str, counts: Matrix, options: Options) -> None:
-    import psutil
-
     needed = 4 * options.classes * (counts.width + counts.height * (4 * options.runs + 4))
-    if needed > (free := psutil.virtual_memory().available):
+    if needed > (free := free_memory()):
         raise LimitError(
             f"{name}: PLSI needs about {needed / 1e9:.1f} GB and {free / 1e9:.1f} GB is free;"
             " lower --classes or --runs, or raise --min-count"

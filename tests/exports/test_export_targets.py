@@ -25,7 +25,12 @@ def test_no_other_file_is_replaced(word_index, tmp_path):
     (tmp_path / "words").write_text("Ann\t3\n")
     (tmp_path / "corpus").write_text("Ann saw Paris\n")
     (tmp_path / "link").symlink_to(word_index.path)
-    refusals = {"words": "also an input", "link": "also an input", "corpus": "no export", "no/x": "cannot be written"}
+    refusals = {
+        "words": "also an input",
+        "link": "also an input",
+        "corpus": "no export",
+        "no/x": "folder does not exist",
+    }
     for name, message in (refusals | {".": "a folder", "x.gz": "not compressed"}).items():
         with pytest.raises(substrindex.StoreError, match=message):
             substrindex.export(word_index, tmp_path / name, to="mkcls", vocabulary=tmp_path / "words")

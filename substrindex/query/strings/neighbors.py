@@ -33,7 +33,8 @@ def nearest_among(
     """The caller's own strings, as given, apart from unknown ones."""
     if not k or not vector.any():
         return []
-    distinct = [string for string in dict.fromkeys(strings) if string not in left_out]
+    unwanted = set(left_out)
+    distinct = [string for string in dict.fromkeys(strings) if string not in unwanted]
     similarities = over_blocks(view.text, distinct, lambda batch: _cosines(view.vectors_of(batch), vector), vector[:0])
     best = [i for i in largest(similarities, k).tolist() if similarities[i] > -np.inf]
     return [Neighbor(distinct[i], float(similarities[i])) for i in best]
@@ -54,6 +55,7 @@ def nearest_phrases(
     # Only a function word has function words as neighbors.
     asked = view.text.phrases.edges[[group for group in left_out if group != NO_GROUP]]
     banned = 0 if (asked & ALL_GLUE).any() else ALL_GLUE
+    unwanted = set(left_out)
     for groups, similarities in _ranked(
         view, vector, LOOSE_TIER if loose.are_allowed else WHOLE_TIER, 2 * k + 4, exact
     ):
@@ -63,7 +65,7 @@ def nearest_phrases(
         columns = groups[kept].tolist(), edges[kept].tolist(), similarities[kept].tolist()
         for group, flags, similarity in zip(*columns, strict=True):
             phrase = view.text.phrase(group)
-            if group not in left_out and loose.fits(phrase, flags) and distinct.admits(phrase, not flags):
+            if group not in unwanted and loose.fits(phrase, flags) and distinct.admits(phrase, not flags):
                 neighbors.append(Neighbor(phrase, similarity))
                 if len(neighbors) == k:
                     return neighbors

@@ -1,25 +1,57 @@
 """Keeps a list of phrases from repeating itself."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from substrindex.corpus.kinds import ATTACHED, DIGIT, HIRAGANA, LETTER, SCRIPT, UNSPACED, character_kind
+
+_FEW = 64
+"""So many phrases are faster to scan than to look up."""
+_LONG = 1000
+_GRAM = 3
 
 
 class Distinct:
     """Admits a phrase unless it is an earlier one with a bit added or cut."""
 
     def __init__(self, earlier: Iterable[str] = ()) -> None:
-        self._earlier = [phrase for phrase in earlier if phrase]
+        self._scanned: list[str] = []
+        self._by_start: dict[str, set[int]] = defaultdict(set)
+        """The lengths of the other phrases, by their first few characters."""
+        self._by_gram: dict[str, list[str]] = defaultdict(list)
+        self._others: set[str] = set()
+        for phrase in filter(None, earlier):
+            self._keep(phrase)
 
     def admits(self, phrase: str, whole: bool = True) -> bool:
         """Only a whole phrase, with no function word at an edge, can pass as another spelling."""
-        for earlier in self._earlier:
+        for earlier in [*self._scanned, *self._related(phrase)] if self._others else self._scanned:
             if (earlier in phrase and _extends(phrase, earlier, whole)) or (
                 phrase in earlier and _extends(earlier, phrase, whole)
             ):
                 return False
-        self._earlier.append(phrase)
+        self._keep(phrase)
         return True
+
+    def _keep(self, phrase: str) -> None:
+        if len(self._scanned) < _FEW or len(phrase) > _LONG:
+            self._scanned.append(phrase)
+            return
+        self._others.add(phrase)
+        self._by_start[phrase[:_GRAM]].add(len(phrase))
+        for gram in {gram for _, gram in _grams(phrase)}:
+            self._by_gram[gram].append(phrase)
+
+    def _related(self, phrase: str) -> Iterator[str]:
+        """Of the phrases that are not scanned: those inside this one, and those that have its rarest piece."""
+        for at, gram in _grams(phrase):
+            parts = (phrase[at : at + length] for length in self._by_start.get(gram, ()))
+            yield from self._others.intersection(parts)
+        yield from min((self._by_gram.get(gram, []) for _, gram in _grams(phrase)), key=len, default=[])
+
+
+def _grams(phrase: str) -> Iterator[tuple[int, str]]:
+    return ((at, phrase[at : at + size]) for size in range(1, _GRAM + 1) for at in range(len(phrase) - size + 1))
 
 
 def _extends(longer: str, shorter: str, spare_variants: bool) -> bool:
