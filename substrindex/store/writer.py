@@ -113,6 +113,7 @@ def writing(
     inputs: Iterable[object] = (),
     sample: bool = False,
     replace: bool = True,
+    extends: bool = False,
     progress: Progress = silent,
 ) -> Iterator[Writer]:
     """Replace `path` when the block ends without an error. Writers of one path take turns.
@@ -120,16 +121,20 @@ def writing(
     It refuses a path that is one of the `inputs`, or an existing file that is not a store of this kind.
     The file is no more readable than those inputs that are paths.
     A store of the bundled `sample`, or one that is not to `replace`, takes the place only of another of the sample.
+    One that `extends` the file takes the place only of that very file.
     """
     target, sources = Path(path), source_paths(inputs)
     try:
         _check_target(target, kind, sources, sample, replace)
         with replacing(path, [] if sample else sources, progress) as new, _new_file(new) as writer:
             _check_target(target, kind, sources, sample, replace)  # Another writer may have had its turn meanwhile.
+            before = target.stat() if extends else None
             yield writer
             progress(WRITING, 0, 0)
             writer._finish(kind)
             _check_target(target, kind, sources, sample, replace)  # Or another program, which takes no turns.
+            if before and not os.path.samestat(before, target.stat()):  # By `mv`, or where there are no locks.
+                raise StoreError(f"{path}: another program replaced it meanwhile, so nothing was added; add again")
     except OSError as error:
         if is_callers(error) or (error.filename and target.resolve().name not in str(error.filename)):
             raise

@@ -45,7 +45,7 @@ def add_to_index(
     Store(path, "index")  # The reader names the right remedy for a missing or foreign file, where the writer would not.
     try:
         with (
-            writing(path, "index", inputs=files_of(texts), progress=progress) as out,
+            writing(path, "index", inputs=files_of(texts), extends=True, progress=progress) as out,
             start_build(running, out.folder, progress) as workers,
         ):
             store = Store(path, "index")  # In our turn, so that it holds what the writer before us added.

@@ -1,6 +1,6 @@
 """The conventions that tables and stores share: how words are written, and which examples are kept."""
 
-import unicodedata
+from substrindex.corpus.normalization import normalize
 
 CASES = ("が", "を", "に", "へ", "と", "で", "から", "より", "まで")
 EXAMPLES = 2
@@ -8,7 +8,7 @@ DEFAULT_PATH = "verbs.h5"
 
 
 def normalized(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).strip()
+    return normalize(word, "nfkc").strip()
 
 
 def join_case(noun: str, case: str) -> str:

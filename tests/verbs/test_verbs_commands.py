@@ -32,7 +32,7 @@ def records(result):
 def test_a_build_without_o_replaces_only_the_sample(run, tmp_path):
     assert records(run("build", verbs.sample_path(), "--paper", "--json"))[0]["clusters"] > 10
     before = (tmp_path / "verbs.h5").read_bytes()
-    refused = run("build")
+    refused = run("build", verbs.sample_path())
     assert refused.returncode == 1 and "-o verbs.h5" in refused.stderr and len(refused.stderr.splitlines()) == 1
     assert (tmp_path / "verbs.h5").read_bytes() == before
 
