@@ -1,6 +1,7 @@
 """Imports point one way, and the schema has one owner."""
 
 import ast
+import re
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -109,3 +110,14 @@ def test_no_packages_form_a_cycle():
 
 def test_only_the_store_imports_h5py():
     assert {layer_of(module) for module, imported in IMPORTS.items() if "h5py" in imported} == {"store"}
+
+
+def test_writing_an_index_needs_nothing_of_queries():
+    writers = [module for module in PATHS if layer_of(module) in ("builder", "update")]
+    assert [module for module in writers if "query" in map(layer_of, OWN_IMPORTS[module])] == []
+
+
+def test_only_the_schema_names_datasets_and_settings():
+    naming = re.compile(r'store\[|store\.strings|\.settings\[|\.put(_all)?\(|"(documents|groups|phrases|views)/')
+    users = [module for module in PATHS if layer_of(module) in ("builder", "update", "query", "exports", "vectorizer")]
+    assert [module for module in users if naming.search(SOURCES[module])] == []
