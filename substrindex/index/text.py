@@ -37,6 +37,7 @@ def load_alphabet(store: Store, settings: Settings) -> Alphabet:
         from substrindex.index.word_alphabet import StoredWords
 
         return StoredWords(spellings, settings.normalization)
+    store.check(spellings.data, spellings.bounds)
     return Alphabet(spellings.tolist(), "char", settings.normalization)
 
 

@@ -124,6 +124,7 @@ class StoredText(Contents):
     @cached_property
     def completing_phrases(self) -> tuple[Ints, Ints]:
         """The groups whose phrases can complete a prefix, sorted by their first symbols, and those symbols."""
+        self.store.check(*self.phrases, *self.groups)
         groups = np.flatnonzero((self.phrases.wholeness >= WHOLE) & (self.phrases.edges & LOOSE_RIGHT == 0))
         symbols = self.tree.text.take(self.phrase_starts(groups))
         order = np.argsort(symbols, kind="stable")

@@ -1,6 +1,7 @@
 """The calls of an index that make word lists."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 
 from substrindex.arguments import whole_number
 from substrindex.query.checks import as_limit, as_strings
@@ -32,7 +33,8 @@ class DictionaryCalls(Handle):
             whole_number(cluster, "the cluster", 0, stored.unknown_cluster)
         least = whole_number(min_count, "--min-count", 0), whole_number(min_length, "--min-length", 0)
         other = against.stored_view().text if against else None
-        return ranked_terms(stored, as_limit(k, "k"), Narrowing(as_strings(exclude), cluster, *least), other)
+        with against.store.steady() if against else nullcontext():
+            return ranked_terms(stored, as_limit(k, "k"), Narrowing(as_strings(exclude), cluster, *least), other)
 
     @guarded
     def expand(

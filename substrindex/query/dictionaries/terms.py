@@ -31,6 +31,7 @@ class Narrowing(NamedTuple):
 
 def ranked_terms(view: StoredView, k: int | None, narrowing: Narrowing, against: StoredText | None) -> list[Term]:
     text = view.text
+    text.store.check(*text.phrases, *text.groups, text.termhood, view.labels)
     groups, scores = _rated_groups(text)
     kept = (text.groups.counts[groups] >= narrowing.min_count) & (text.phrases.lengths[groups] >= narrowing.min_length)
     if narrowing.cluster is not None:
@@ -55,7 +56,8 @@ def _rated_groups(text: StoredText) -> tuple[Ints, Array]:
     groups = np.flatnonzero(termhood != NO_TERM)
     scores = termhood[groups]
     view = StoredView(text, "adjacent" if "adjacent" in views else next(iter(views)))
-    clusters = np.arange(view.unknown_cluster + 1)[view.labels[groups]]  # A damaged label must not size the tallies.
+    text.store.check(view.labels)
+    clusters = view.labels[groups]
     merits = scores - COUNT_WEIGHT * np.log(text.groups.counts[groups])
     merits -= merits.sum() / max(len(merits), 1)
     scores += (np.bincount(clusters, merits) / (np.bincount(clusters) + _DOUBT))[clusters]

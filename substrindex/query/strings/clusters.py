@@ -22,6 +22,7 @@ _MemberRow = tuple[str, int, float, int]
 
 
 def all_clusters(view: StoredView, k: int, raw: bool) -> list[Cluster]:
+    view.text.store.check(view.groups, view.tier_bounds, *view.text.groups, *view.text.phrases)
     sizes = np.diff(view.tier_bounds).reshape(-1, TIERS).tolist()
     return [
         Cluster(number, path, sum(size), size[WHOLE_TIER], typical_strings(view, number, k, raw))
