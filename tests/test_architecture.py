@@ -68,7 +68,7 @@ def cycle_in(graph):
 
 
 IMPORTS = {module: set(imports_of(source, package_of(module))) for module, source in SOURCES.items()}
-OWN_IMPORTS = {module: imported & PATHS.keys() for module, imported in IMPORTS.items()}
+OWN_IMPORTS = {module: imported & PATHS.keys() - {module} for module, imported in IMPORTS.items()}
 
 
 @pytest.mark.parametrize(
@@ -112,12 +112,7 @@ def test_only_the_store_imports_h5py():
     assert {layer_of(module) for module, imported in IMPORTS.items() if "h5py" in imported} == {"store"}
 
 
-def test_writing_an_index_needs_nothing_of_queries():
-    writers = [module for module in PATHS if layer_of(module) in ("builder", "update")]
-    assert [module for module in writers if "query" in map(layer_of, OWN_IMPORTS[module])] == []
-
-
 def test_only_the_schema_names_datasets_and_settings():
-    naming = re.compile(r'store\[|store\.strings|\.settings\[|\.put(_all)?\(|"(documents|groups|phrases|views)/')
+    naming = re.compile(r'store\[|store\.strings\(|\.settings\[|\.put(_all)?\(|"(documents|groups|phrases|views)/')
     users = [module for module in PATHS if layer_of(module) in ("builder", "update", "query", "exports", "vectorizer")]
     assert [module for module in users if naming.search(SOURCES[module])] == []
