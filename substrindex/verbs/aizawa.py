@@ -10,13 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from substrindex.arrays import Array, Ints, largest
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers, slices
 from substrindex.verbs.blocks import Block, ranked
-from substrindex.verbs.matrix import Matrix, without_heavy_words
+from substrindex.verbs.matrix import Matrix
 from substrindex.verbs.options import Options
+from substrindex.verbs.weights import keeping, margins, noun_links, without_heavy_words
 
 _ROUNDING = 1e-9
 
@@ -88,17 +90,17 @@ class _Graph:
 
     def usefulness(self, verbs: Ints, nouns: Ints, counts: Array) -> Array:
         """`cell_information`, for cells that are not laid out as a grid."""
-        margins = self.verb_sums[verbs]
-        ratio = counts * self.total / (margins * self.noun_sums[nouns])
-        return np.asarray((1 - self.options.discount / margins) * counts * np.log(ratio))
+        sums = self.verb_sums[verbs]
+        ratio = counts * self.total / (sums * self.noun_sums[nouns])
+        return np.asarray((1 - self.options.discount / sums) * counts * np.log(ratio))
 
 
-def cocluster(matrix: Matrix, known_classes: Sequence[list[int]], options: Options, workers: Workers) -> list[Block]:
+def cocluster(matrix: csr_array, known_classes: Sequence[list[int]], options: Options, workers: Workers) -> list[Block]:
     """A candidate from each verb, and from each known class, kept if it gains. The score is the gain."""
     links = without_heavy_words(matrix, options.max_verb_links, options.max_noun_links)
-    links = links.keeping(links.column_links()[links.columns] > 1)
-    graph = _Graph(links, links.transposed(), matrix.row_sums(), matrix.column_sums(), matrix.values.sum(), options)
-    seeds = [[verb] for verb in range(matrix.height)] + list(known_classes)
+    links = keeping(links, noun_links(links)[links.indices] > 1)
+    graph = _Graph(Matrix.of(links), Matrix.of(links.T), *margins(matrix), matrix.data.sum(), options)
+    seeds = [[verb] for verb in range(matrix.shape[0])] + list(known_classes)
     batches = [seeds[batch] for batch in slices(len(seeds), 256)]
     return ranked(block for blocks in workers.map("Co-clustering", _gaining, batches, graph) for block in blocks)
 
@@ -112,8 +114,8 @@ def _gaining(seeds: list[list[int]], graph: _Graph) -> list[Block]:
         verbs, grid = _verbs_of(nouns, graph)
         if len(verbs) < 2:
             continue
-        margins = graph.verb_sums[verbs], graph.noun_sums[nouns]
-        verb_use, noun_use, gained = compiled(prune)(grid, *margins, graph.total, graph.options.discount)
+        sums = graph.verb_sums[verbs], graph.noun_sums[nouns]
+        verb_use, noun_use, gained = compiled(prune)(grid, *sums, graph.total, graph.options.discount)
         # A block whose verbs have no noun in common can gain by accident, when all of them are rare.
         linked = np.count_nonzero(grid[np.isfinite(verb_use)][:, np.isfinite(noun_use)], axis=0).max() > 1
         if gained > _ROUNDING and linked:

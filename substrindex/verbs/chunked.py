@@ -14,8 +14,8 @@ _KNP_IGNORED = re.compile(r"#(?! # )|;;|@ (?!@ )|\+ (?:\d+ )?-?\d+[DPAI]")
 _CABOCHA_IGNORED = re.compile(r"#[^\t]*$|#! ")
 _KNP_SPACE = re.compile(r"(?<!\\) ")
 _KNP_FIELDS = 11
-_IPADIC_BASE, _UNIDIC_BASE = 6, 10
-_LEAST_UNIDIC_FIELDS = 13
+_JUMAN_BASE, _IPADIC_BASE, _UNIDIC_BASE = 4, 6, 10
+_LEAST_IPADIC_FIELDS, _LEAST_UNIDIC_FIELDS = 9, 13
 
 
 def read_knp(path: StrPath, lines: Iterable[Line]) -> Iterator[Sentence]:
@@ -69,5 +69,8 @@ def _cabocha_word(line: str) -> Word | None:
     if len(features) < 4:
         return None
     place = _UNIDIC_BASE if len(features) >= _LEAST_UNIDIC_FIELDS else _IPADIC_BASE
+    # JUMAN has seven features. So has a word that IPAdic lacks, but all from the fifth on are then "*".
+    if len(features) < _LEAST_IPADIC_FIELDS and features[_IPADIC_BASE:] and features[_JUMAN_BASE] != "*":
+        place = _JUMAN_BASE
     base = features[place] if place < len(features) else ""
     return Word(surface, surface if base in ("", "*") else base, role_of("-".join(features[:3])))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from substrindex.corpus.readers.files import StrPath, error_at
 from substrindex.corpus.readers.tables import Line
 from substrindex.errors import missing_extra
-from substrindex.verbs.phrases import Phrase, Role, Sentence, Word, role_of
+from substrindex.verbs.phrases import Phrase, Role, Sentence, Word, role_of, verb_of_parts
 
 _COLUMNS = 10
 _NO_WORD = re.compile(r"\d+[-.]\d+")
@@ -25,7 +25,7 @@ _UNIVERSAL_ROLES: dict[str, Role] = {
 }
 _FUNCTION_RELATIONS = {"aux", "case", "cop", "fixed", "mark", "punct"}
 _TOPIC_PARTICLES = {"は", "も", "だけ", "など", "のみ"}
-_SENTENCE = re.compile(r"[^。！？\n]{1,1000}[。！？]*")
+_SENTENCE = re.compile(r"[^。！？\n]{1,1000}[。！？]{0,100}")
 """Sudachi refuses long texts, and GiNZA's memory grows with them."""
 
 
@@ -53,7 +53,11 @@ def read_conllu(path: StrPath, lines: Iterable[Line]) -> Iterator[Sentence]:
                 raise error_at(path, number, f"{problem}; parse it again, or name another --input-format")
             _, surface, lemma, universal_tag, tag, _, head, relation, _, notes = cells[:_COLUMNS]
             base = written[1] if (written := _WRITTEN_BASE.search(notes)) else surface if lemma == "_" else lemma
-            tokens.append(_Token(_word(surface, base, universal_tag, tag), int(head) - 1, relation))
+            word = _word(surface, base, universal_tag, tag)
+            if written and ";" in base.strip(";"):  # A long unit lists the base forms of its parts: 利用;する.
+                verb = verb_of_parts(base.split(";")) if word.role == "verb" else lemma
+                word = Word(surface, verb, word.role) if verb else Word(surface, lemma, "other")
+            tokens.append(_Token(word, int(head) - 1, relation))
             last = number
 
 

@@ -101,6 +101,14 @@ def _head_noun(words: list[Word]) -> str:
     return normalized("".join(word.surface for word in words[start:]))
 
 
+def verb_of_parts(bases: list[str]) -> str | None:
+    """The verb that a long unit would give if it were split into words with these base forms."""
+    light = next((place for place, base in enumerate(bases) if place and base in _DOING | _ABLE), None)
+    inflecting = (place for place, base in enumerate(bases) if base.endswith(tuple("うくぐすつぬぶむる")))
+    first = light or next(inflecting, len(bases) - 1)
+    return _verb([Word(base, base, "noun" if place < first else "verb") for place, base in enumerate(bases)])
+
+
 def _verb(words: list[Word]) -> str | None:
     """The dictionary form of the first verb, so 走る for 走り始める. None for a passive, causative or potential."""
     words = list(dropwhile(lambda word: word.role == "mark", words))

@@ -1,14 +1,19 @@
 """Each verb's nearest verbs by the nouns that they share."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers, slices
-from substrindex.verbs.matrix import Matrix, associations, unit_length, without_heavy_words
+from substrindex.verbs.matrix import Matrix
 from substrindex.verbs.options import Options
+from substrindex.verbs.weights import associations, unit_length, without_heavy_words
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 NEIGHBORS = 20
 LEAST_SHARED = 3
@@ -35,21 +40,22 @@ class Neighbors:
         return np.asarray(self.cosines / np.sqrt(background[:, None] * background[self.verbs]))
 
 
-def profiles_of(matrix: Matrix, options: Options) -> Matrix:
+def profiles_of(matrix: "csr_array", options: Options) -> Matrix:
     """Each verb's typical nouns as a unit row, so that the product of two rows is a cosine."""
-    return unit_length(without_heavy_words(associations(matrix), options.max_verb_links, options.max_noun_links))
+    typical = without_heavy_words(associations(matrix), options.max_verb_links, options.max_noun_links)
+    return Matrix.of(unit_length(typical))
 
 
 def trust(profiles: Matrix) -> Array:
     """From 0 to 1 for each verb: the cosines of a verb with few nouns are mostly luck."""
-    nouns = profiles.row_links()
+    nouns = np.diff(profiles.bounds)
     return np.asarray(nouns / (nouns + _HALF_TRUSTED_NOUNS))
 
 
-def nearest_by_cosine(profiles: Matrix, among: Matrix, count: int, workers: Workers) -> Neighbors:
+def nearest_by_cosine(profiles: Matrix, among: "csr_array", count: int, workers: Workers) -> Neighbors:
     """The nearest rows of `among` to each row of `profiles`. Both number their verbs alike."""
     found = Neighbors(np.full((profiles.height, count), -1, np.int32), np.zeros((profiles.height, count), np.float32))
-    by_noun = among.transposed()
+    by_noun = Matrix.of(among.T)
 
     def fill(rows: slice) -> None:
         compiled(_nearest)(rows.start, profiles.arrays, by_noun.arrays, found.verbs[rows], found.cosines[rows])

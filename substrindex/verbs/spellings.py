@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, permutations
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from substrindex.verbs.matrix import Matrix
 from substrindex.verbs.similarity import Neighbors
@@ -53,7 +54,7 @@ def find_spellings(verbs: Sequence[str], neighbors: Neighbors) -> Matrix:
     # Two spellings of a third are spellings of each other: 当る and 中る, through あたる.
     cells = [pair for verb, others in alike.items() for pair in permutations([verb, *others], 2)]
     rows, columns = np.array(cells, np.int64).reshape(-1, 2).T
-    return Matrix.summing(rows, columns, np.ones(len(cells)), (len(verbs), len(verbs)))
+    return Matrix.of(csr_array((np.ones(len(cells)), (rows, columns)), (len(verbs), len(verbs))))
 
 
 def _plain(verb: str) -> str:

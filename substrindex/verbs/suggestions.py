@@ -13,6 +13,7 @@ from substrindex.verbs.contents import Contents, find
 from substrindex.verbs.lexicon import ClassPath, Lexicon, numbered
 from substrindex.verbs.records import Suggestion, SuggestionKind
 from substrindex.verbs.similarity import LEAST_SHARED, nearest_by_cosine, trust
+from substrindex.verbs.weights import keeping_verbs
 from substrindex.verbs.words import normalized
 
 MIN_SCORE = 1.0
@@ -43,7 +44,7 @@ class Suggester:
         self._known = numbered(lexicon, contents.verbs.tolist())
         is_known = np.isin(np.arange(profiles.height), list(self._known))
         with start_workers() as workers:
-            neighbors = nearest_by_cosine(profiles, profiles.keeping_rows(is_known), _VOTERS, workers)
+            neighbors = nearest_by_cosine(profiles, keeping_verbs(profiles.sparse(), is_known), _VOTERS, workers)
         self._voters, self._trust = neighbors.verbs, trust(profiles)
         self._votes = (neighbors.standing_out() * self._trust[self._voters]) ** _SHARPNESS
         # The score of a class that every voter had, with room for rounding. Most verbs reach no minimum even so.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, count, islice
 from numbers import Integral
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,11 @@ from substrindex.arrays import Ints
 from substrindex.errors import InputError
 from substrindex.verbs.matrix import Matrix
 from substrindex.verbs.records import Triple
+from substrindex.verbs.weights import keeping, noun_links, verb_links
 from substrindex.verbs.words import join_case, normalized, with_example
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -40,7 +44,7 @@ class Tally:
 
     verbs: list[str]
     nouns: list[str]
-    counts: Matrix
+    counts: "csr_array"
     examples: list[tuple[int, str]]
     """Sentences, each with the place of its cell in `counts`, in that order."""
 
@@ -61,6 +65,8 @@ class _Column:
 
 def tally(batches: Iterable[Batch], min_count: int) -> Tally:
     """Pairs seen less than `min_count` times are dropped, and so are the words that have no other."""
+    from scipy.sparse import csr_array
+
     verb_column, case_column, noun_column, counts = _Column(), _Column(), _Column(), array("q")
     sentences: list[tuple[int, tuple[str, ...]]] = []
     for batch in batches:
@@ -72,24 +78,20 @@ def tally(batches: Iterable[Batch], min_count: int) -> Tally:
         counts.fromlist(list(batch.frequencies))
     verbs, rows = _sorted(*verb_column.numbered())
     nouns, columns = _sorted(*_with_cases(noun_column, case_column))
-    matrix = Matrix.summing(rows, columns, np.asarray(counts), (len(verbs), len(nouns)))
-    matrix = matrix.keeping(matrix.values >= min_count)
+    summed = csr_array((np.asarray(counts), (rows, columns)), (len(verbs), len(nouns)))
+    kept = keeping(summed, summed.data >= min_count)
+    matrix = Matrix.of(kept)
 
     by_cell: dict[int, tuple[str, ...]] = {}
     for row, examples in sentences:
         if (cell := int(matrix.places(rows[row], columns[row : row + 1])[0])) >= 0:
             for sentence in examples:
                 by_cell[cell] = with_example(by_cell.get(cell, ()), sentence)
-    used_verbs, used_nouns = np.flatnonzero(matrix.row_links()), np.flatnonzero(matrix.column_links())
+    used_verbs, used_nouns = np.flatnonzero(verb_links(kept)), np.flatnonzero(noun_links(kept))
     return Tally(
         [verbs[verb] for verb in used_verbs],
         [nouns[noun] for noun in used_nouns],
-        Matrix(
-            np.unique(matrix.bounds),
-            np.searchsorted(used_nouns, matrix.columns).astype(np.int32),
-            matrix.values.astype(np.int64),
-            len(used_nouns),
-        ),
+        kept[used_verbs][:, used_nouns].sorted_indices(),
         [(cell, sentence) for cell in sorted(by_cell) for sentence in by_cell[cell]],
     )
 

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from substrindex import verbs
 from substrindex.runtime.kernels import compiled
@@ -9,19 +10,15 @@ from substrindex.runtime.workers import start_workers
 from substrindex.verbs.aizawa import cell_information, information, prune
 from substrindex.verbs.blocks import Block
 from substrindex.verbs.growth import merge_near_duplicates
-from substrindex.verbs.matrix import Matrix, unit_length, weighted
+from substrindex.verbs.matrix import Matrix
 from substrindex.verbs.similarity import nearest_by_cosine
+from substrindex.verbs.weights import unit_length, weighted
 
 
 def gain(grid, verb_sums, noun_sums, total, discount):
     """What a block gains (equation 1). The sums are its verbs' and nouns' counts in the whole table."""
     apart = cell_information(grid, verb_sums, noun_sums, total, discount).sum()
     return float(information(grid.sum(), verb_sums.sum(), len(grid), noun_sums.sum(), total, discount) - apart)
-
-
-def sparse(dense):
-    rows, columns = np.nonzero(dense)
-    return Matrix.summing(rows, columns, dense[rows, columns], dense.shape)
 
 
 def gain_by_the_formula(table, rows, columns, d):
@@ -116,8 +113,8 @@ def test_pairs_seen_once_are_dropped_by_option(built):
 
 
 def test_weightings():
-    counts = sparse(np.array([[1.0, 3, 7]]))
-    assert [weighted(counts, name).values.tolist() for name in ("counts", "log", "binary")] == [
+    counts = csr_array(np.array([[1.0, 3, 7]]))
+    assert [weighted(counts, name).data.tolist() for name in ("counts", "log", "binary")] == [
         [1, 3, 7],
         [1, 2, 3],
         [1, 1, 1],
@@ -150,16 +147,16 @@ def test_a_lexicon_seeds_the_published_method(built):
 
 
 def test_near_duplicates_merge_only_in_the_same_sense():
-    profiles = sparse(np.ones((5, 6)))
+    profiles = Matrix.of(csr_array(np.ones((5, 6))))
     blocks = [Block([0, 1, 2], [0, 1, 2], 3), Block([0, 1, 3], [0, 1, 2], 2), Block([0, 1, 4], [3, 4, 5], 1)]
     assert [block.verbs for block in merge_near_duplicates(blocks, profiles, 50)] == [[0, 1, 2, 3], [0, 1, 4]]
 
 
 def test_nearest_by_cosine_is_exact():
     dense = random_table(0) * np.random.default_rng(1).random((30, 40))
-    profiles = unit_length(sparse(dense))
+    profiles = unit_length(csr_array(dense))
     with start_workers(2) as workers:
-        found = nearest_by_cosine(profiles, profiles, 5, workers)
+        found = nearest_by_cosine(Matrix.of(profiles), profiles, 5, workers)
     unit = dense / np.linalg.norm(dense, axis=1, keepdims=True)
     assert found.verbs.tolist() == np.argsort(-(unit @ unit.T), axis=1)[:, 1:6].tolist()
 

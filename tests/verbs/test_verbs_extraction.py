@@ -1,6 +1,7 @@
 """The parses here are model-written, in each parser's notation."""
 
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -72,8 +73,8 @@ PARSES = {
 }
 
 
-def counts(path):
-    return {triple[:3]: triple.frequency for triple in verbs.extract(path)}
+def counts(*paths):
+    return {triple[:3]: triple.frequency for triple in verbs.extract(*paths)}
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -119,3 +120,45 @@ def test_raw_text_through_ginza(written):
         ("走る", "が", "犬"): 1,
         ("走る", "へ", "駅"): 1,
     }
+
+
+@pytest.mark.parametrize(
+    ("parts", "verb"),
+    [
+        ("利用;する", "利用する"),
+        ("再;利用;する", "利用する"),
+        ("わくわく;する", "わくわくする"),
+        ("読む;始める", "読む"),
+        ("利用;する;続ける", "利用する"),
+        ("利用;できる", None),
+    ],
+)
+def test_a_long_unit_gives_the_verb_that_its_parts_would(written, parts, verb):
+    joined = parts.replace(";", "")
+    rows = [("本", "NOUN", "名詞-普通名詞-一般", 3, "obj", "本"), ("を", "ADP", "助詞-格助詞", 1, "case", "を")]
+    rows += [(joined, "VERB", "動詞-一般-サ行変格", 0, "root", parts)]
+    text = "".join(
+        f"{n}\t{word}\t{word}\t{universal}\t{tag}\t_\t{head}\t{relation}\t_\tUnidicInfo=,,,{base},,\n"
+        for n, (word, universal, tag, head, relation, base) in enumerate(rows, 1)
+    )
+    found = counts(written(text, "a.conllu"), written(PARSES["knp"], "b.knp"))
+    assert {key[0] for key in found.keys() - EXPECTED.keys()} == {verb} - {None}
+
+
+def test_cabocha_with_juman_features(written):
+    lines = [
+        "* 0 1D 0/1 0.0",
+        "手紙\t名詞,普通名詞,*,*,手紙,てがみ,*",
+        "を\t助詞,格助詞,*,*,を,を,*",
+    ]
+    lines += ["* 1 -1D 0/0 0.0", "送った\t動詞,*,子音動詞ラ行,タ形,送る,おくった,代表表記:送る/おくる", "EOS"]
+    assert counts(written("\n".join(lines), "a.cabocha")) == {("送る", "を", "手紙"): 1}
+
+
+def test_ginza_gets_no_piece_that_sudachi_would_refuse(written, monkeypatch):
+    pieces = []
+    parser = SimpleNamespace(pipe=lambda texts, **_: pieces.extend(texts) or ())
+    monkeypatch.setitem(sys.modules, "spacy", SimpleNamespace(load=lambda *_, **__: parser))
+    counts(written("走れ" + "！" * 17_000 + "犬が走る。", "a.txt"), written(PARSES["knp"], "b.knp"))
+    assert pieces[-1] == "犬が走る。"
+    assert max(len(piece.encode()) for piece in pieces) < 49_149

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.stats import entropy
 
 from substrindex import verbs
@@ -15,8 +16,7 @@ COUNTS = np.random.default_rng(0).poisson(np.random.default_rng(1).gamma(0.5, 3,
 
 def fitted(rounds, beta):
     """P(z), P(v | z) and P(n | z) after so many rounds."""
-    nouns, verbs_ = np.nonzero(COUNTS.T)
-    by_noun = Matrix.summing(nouns, verbs_, COUNTS.T[nouns, verbs_], COUNTS.T.shape)
+    by_noun = Matrix.of(csr_array(COUNTS.T))
     with start_workers(1) as workers:
         model = fit(by_noun, verbs.Options(classes=4, rounds=rounds, beta=beta), 0, workers)
     mass = model.verbs.sum(axis=0, dtype=float)

@@ -9,8 +9,8 @@ EXPECTED = {("読む", "本-を"): 1234, ("読む", "NA-が"): 3, ("送る", "e-
 
 def cells(path, **options):
     tallied = tally(as_batches(verbs.read_table(path, **options)), 1)
-    counts = tallied.counts
-    found = zip(counts.cell_rows(), counts.columns, counts.values, strict=True)
+    counts = tallied.counts.tocoo()
+    found = zip(counts.row, counts.col, counts.data, strict=True)
     return {(tallied.verbs[verb], tallied.nouns[noun]): count for verb, noun, count in found}
 
 
