@@ -92,3 +92,19 @@ def test_misuse_is_refused(sample_index, tmp_path):
     for options in ({"clusters": 0}, {"clusters": ()}, {"view": "none"}, {"index": 3}, {"index": tmp_path / "absent"}):
         with pytest.raises(substrindex.SubstrindexError):
             ClassVectorizer(sample_index).set_params(**options).fit()
+
+
+@pytest.mark.parametrize("given", [str, substrindex.open])
+def test_a_fitted_vectorizer_and_its_pickles_outlive_additions(sample_index, tmp_path, given):
+    path, texts = shutil.copy(sample_index.path, tmp_path / "index.h5"), ["徳川家康"]
+    fitted = substrindex.ClassVectorizer(given(path)).fit()
+    before, pickled = fitted.transform(texts), pickle.dumps(fitted)
+    for text in ("新しい文書。", "別の文書。"):
+        assert substrindex.add([text], path).classes_id == sample_index.classes_id
+    unaware = pickle.loads(pickled)
+    del unaware.classes_id_  # As version 0.1.0 saved them.
+    for vectorizer in (fitted, pickle.loads(pickled), unaware):
+        assert (vectorizer.transform(texts) != before).nnz == 0
+    substrindex.build(["猫と猫と犬と犬"], path)
+    with pytest.raises(substrindex.StoreError, match="fit again"):
+        pickle.loads(pickled).transform(texts)

@@ -90,3 +90,42 @@ def test_a_reader_that_stops_early_gets_no_traceback(sample_index):
         assert process.stdout.readline().split()[0].isdigit()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize(
+    ("to", "theirs"), [("mkcls", "Ann\t3\n"), ("brown", "01\tAnn\t3\n"), ("word2vec", "1 1\nAnn 0.500000\n")]
+)
+def test_a_file_that_only_looks_like_an_export_takes_force(word_index, tmp_path, to, theirs):
+    (out := tmp_path / "out").write_text(theirs)
+    with pytest.raises(substrindex.StoreError, match="--force"):
+        substrindex.export(word_index, out, to=to)
+    assert (out.read_text(), list(tmp_path.iterdir())) == (theirs, [out])
+    substrindex.export(word_index, out, to=to, force=True)
+    assert "Paris" in out.read_text()
+
+
+def test_an_edited_export_is_kept_and_an_unmarked_equal_one_is_no_obstacle(word_index, tmp_path):
+    substrindex.export(word_index, out := tmp_path / "out", to="mkcls")
+    (tmp_path / "copy").write_bytes(out.read_bytes())
+    substrindex.export(word_index, tmp_path / "copy", to="mkcls")
+    out.write_bytes(out.read_bytes() + b"mine\t1\n")
+    with pytest.raises(substrindex.StoreError, match="edited"):
+        substrindex.export(word_index, out, to="mkcls")
+
+
+@pytest.mark.parametrize("name", ["log", "/dev/stdout"])
+def test_a_file_that_the_shell_appends_to_is_appended_to(run, word_index, tmp_path, name):
+    (tmp_path / "log").write_text("earlier\t1\n")
+    with (tmp_path / "log").open("a") as log:
+        run("export", "-i", word_index.path, "--to", "mkcls", "-o", name, capture_output=False, stdout=log)
+    expected = io.BytesIO()
+    substrindex.export(word_index, expected, to="mkcls")
+    assert (tmp_path / "log").read_bytes() == b"earlier\t1\n" + expected.getvalue()
+
+
+def test_a_damaged_index_exports_nothing(word_index, tmp_path):
+    data = bytearray(word_index.path.read_bytes())
+    data[data.index(word_index.stored_view("adjacent").labels.tobytes())] ^= 1
+    (tmp_path / "damaged.h5").write_bytes(data)
+    with pytest.raises(substrindex.StoreError, match="damaged"):
+        substrindex.export(tmp_path / "damaged.h5", io.BytesIO(), to="mkcls")

@@ -1,8 +1,11 @@
+import random
+
 import numpy as np
 import pytest
 
 import substrindex
 from substrindex.corpus.readers.sample import sample_files
+from substrindex.query.strings import repeats
 from substrindex.query.strings.repeats import Distinct
 
 WARLORDS = {
@@ -117,3 +120,15 @@ def test_document_features_are_titles(all_views):
     features = all_views.features("浄土宗", view="document")
     assert features[0].text == "浄土宗"
     assert [feature.count for feature in features] == [by_title[feature.text].count("浄土宗") for feature in features]
+
+
+def test_looking_repeats_up_agrees_with_scanning_for_them(monkeypatch):
+    chance = random.Random(0)
+    phrases = ["".join(chance.choices("祭りサーバab 山川海空の", k=chance.randint(2, 7))) for _ in range(1500)]
+
+    def admitted(few):
+        monkeypatch.setattr(repeats, "_FEW", few)
+        return list(filter(repeats.Distinct(["祭"]).admits, phrases))
+
+    assert admitted(0) == admitted(64) == admitted(len(phrases))
+    assert 100 < len(admitted(0)) < len(phrases)
