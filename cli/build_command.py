@@ -1,6 +1,7 @@
 """The `build` command."""
 
 import shlex
+import stat
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -100,7 +101,7 @@ def summarise(index: "substrindex.Index", texts: "Corpus", verb: str, seconds: f
     info = index.info()
     fields: dict[str, object] = {"fields_indexed": texts.fields_indexed, "fields_left_out": texts.fields_left_out}
     if index.addition:
-        fields["addition"] = index.addition.as_dict()
+        fields["addition"] = vars(index.addition)
     if as_json:
         print_json([info.as_dict() | fields | {"seconds": round(seconds, 2)}])
         return
@@ -112,6 +113,8 @@ def summarise(index: "substrindex.Index", texts: "Corpus", verb: str, seconds: f
     say(f"  {info.characters:,} characters in {counted(info.documents, 'document')}{source}")
     say(f"  {info.groups:,} groups, {info.phrases:,} of them whole phrases")
     say(f"  views: {views}")
+    if not (mode := index.path.stat().st_mode) & stat.S_IROTH:
+        say(f"  it holds the text, and only its owner{' and group' if mode & stat.S_IRGRP else ''} may read it")
     if texts.fields_indexed:
         left_out = ", ".join(texts.fields_left_out) or "none"
         say(f"  fields indexed: {', '.join(texts.fields_indexed)}; left out: {left_out}")

@@ -10,6 +10,7 @@ import typer
 
 from .changes import changing, reporting_change
 from .input_options import EncodingOption, TextFieldOption
+from .options import ThreadsOption
 from .output import CsvFlag, JsonFlag, keep_private, note, print_json, print_records, printable, write_utf8
 from .progress import showing_progress
 
@@ -91,7 +92,7 @@ def build(
     runs: Annotated[int | None, _setting("N", "PLSI runs to combine. 3 by default.")] = None,
     plsi_weighting: Annotated[str | None, _setting("NAME", "For PLSI: counts, log (default) or binary.")] = None,
     seed: Annotated[int | None, _setting("N", "The seed of PLSI's random starts. 0 by default.")] = None,
-    threads: Annotated[int | None, _setting("N", "All cores by default. The result is the same.")] = None,
+    threads: ThreadsOption = None,
     encoding: EncodingOption = None,
     lexicon_encoding: LexiconEncodingOption = None,
     as_json: JsonFlag = False,

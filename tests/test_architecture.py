@@ -116,3 +116,8 @@ def test_only_the_schema_names_datasets_and_settings():
     naming = re.compile(r'store\[|store\.strings\(|\.settings\[|\.put(_all)?\(|"(documents|groups|phrases|views)/')
     users = [module for module in PATHS if layer_of(module) in ("builder", "update", "query", "exports", "vectorizer")]
     assert [module for module in users if naming.search(SOURCES[module])] == []
+
+
+def test_writing_an_index_needs_nothing_of_queries():
+    writers = [module for module in PATHS if layer_of(module) in ("builder", "update")]
+    assert [module for module in writers if "query" in map(layer_of, OWN_IMPORTS[module])] == []

@@ -11,6 +11,7 @@ from substrindex.builder.texts import encode_texts, files_of
 from substrindex.builder.views import build_views
 from substrindex.corpus.readers.sample import is_sample
 from substrindex.embedding.exchange import compile_exchange
+from substrindex.index.addition import save_history
 from substrindex.index.settings import Added, save_provenance
 from substrindex.index.text import save_text
 from substrindex.options import Options
@@ -32,7 +33,7 @@ def build_index(
         start_build(options, out.folder, progress) as workers,
         ExitStack() as compiler,
     ):
-        out.history["sources"] = list(digests_of(inputs).values())
+        save_history(out, digests_of(inputs).values())
         text = encode_texts(texts, options, workers)
         options = options.with_thresholds(len(text.symbols))
         check_room(len(text.symbols), 0, options, out.folder)

@@ -17,6 +17,7 @@ from substrindex.spreadsheet import unguard
 VocabularySource = StrPath | Iterable[str] | Mapping[str, int]
 
 _COUNT_HEADINGS = ("count", "counts", "frequency", "freq", "頻度", "回数")
+_TOTALS = ("total", "grand total", "sum", "合計", "総計", "計")
 _MOST_COUNT = 10**15
 _COUNT = re.compile(r"(?:\d{1,15}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.00?)?|\d(?:\.\d+)?[eE]\+?0?\d")
 _QUOTED = re.compile('".+"')
@@ -63,6 +64,9 @@ def read_vocabulary(path: StrPath, encoding: str | None = None) -> Vocabulary:
         counts[word] = counts.get(word, 0) + (_count(path, number, count) if count else 0)
     if not counts:
         raise InputError(f"{name_of(path)}: no words; give a word a line, or WORD<TAB>COUNT")
+    *words, last = counts
+    if words[1:] and last.casefold() in _TOTALS and 0 < 2 * counts[last] == sum(counts.values()):
+        del counts[last]  # A spreadsheet's sum of the rows above.
     return Vocabulary(list(counts), list(counts.values()) if True in first_lines else None)
 
 
@@ -83,6 +87,8 @@ def _entries(path: StrPath, encoding: str | None) -> Iterator[Row]:
             below = (row for row in chain(top[place + 1 :], rows) if row[1] != header)  # Joined files repeat it.
             columns = words[:1] + counts[:1]
             return ((number, [(cells + [""] * len(header))[at] for at in columns]) for number, cells in below)
+    if top[1:] and top[0][1][0].casefold() in _COUNT_HEADINGS and all(_COUNT.fullmatch(row[0]) for _, row in top[1:]):
+        raise error_at(path, top[0][0], "the first column holds counts; head the column of the words with `word`")
     _refuse_other_separators(path, top)
     return chain(top, rows)
 

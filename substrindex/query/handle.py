@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 import numpy as np
 
 from substrindex.errors import OptionError, StoreError, SubstrindexError, is_callers
+from substrindex.index.addition import load_builds
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
 from substrindex.store import Store
@@ -41,7 +42,7 @@ class Handle:
 
     def descends_from(self, build_id: str) -> bool:
         """Whether this is the index with that `build_id`, or that index after additions."""
-        return build_id == self.build_id or int(build_id, 16) in self.store.history["earlier_builds"].tolist()
+        return build_id in load_builds(self.store)
 
     @property
     def store(self) -> Store:

@@ -4,25 +4,15 @@ Each call checks its arguments in its job's `calls.py`, and leaves the work to a
 one-off query does not need are imported where they are called.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from substrindex.errors import StoreError
+from substrindex.index.addition import Addition
 from substrindex.query.corpus.calls import CorpusCalls
 from substrindex.query.dictionaries.calls import DictionaryCalls
-from substrindex.query.records import Record
 from substrindex.query.strings.calls import StringCalls
 from substrindex.query.text.calls import TextCalls
-
-
-@dataclass(frozen=True)
-class Addition(Record):
-    """What one call of `add` did. With no documents added, the file was not touched."""
-
-    documents: int
-    skipped: int
-    """The documents that the index had already."""
 
 
 class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):

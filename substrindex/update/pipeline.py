@@ -13,11 +13,11 @@ from substrindex.builder.texts import encode_texts, files_of
 from substrindex.corpus.readers.corpus import Corpus
 from substrindex.corpus.text import MAX_ALPHABET, MAX_SYMBOLS, Text
 from substrindex.errors import LimitError
+from substrindex.index.addition import Addition, load_sources, save_history
 from substrindex.index.contents import Contents, ViewContents
 from substrindex.index.settings import save_provenance
 from substrindex.index.text import save_text
 from substrindex.options import Options
-from substrindex.query.index import Addition
 from substrindex.runtime.kernels import load_compiler, when_compiling
 from substrindex.runtime.space import Space
 from substrindex.runtime.workers import Progress, Workers, slices
@@ -70,9 +70,9 @@ def _check(store: Store, workers: Workers) -> None:
 
 def _new_text(out: Writer, old: Contents, texts: Iterable[object], workers: Workers) -> tuple[Text, int]:
     """What the index does not have yet, and the number of documents that it has."""
-    options, history = old.settings.options(), {name: each.tolist() for name, each in old.store.history.items()}
+    options = old.settings.options()
     known = KnownDocuments(old.tree.text, old.documents, old.ids, old.alphabet, workers.space)
-    digests, read_before = digests_of(files_of(texts)), set(history["sources"])
+    digests, read_before = digests_of(files_of(texts)), load_sources(old.store)
     if isinstance(texts, Corpus):
         texts = known.without_files(texts, lambda path: digests.get(path) in read_before)
         if not texts.files:
@@ -81,8 +81,7 @@ def _new_text(out: Writer, old: Contents, texts: Iterable[object], workers: Work
     added = known.without_documents(added, isinstance(texts, Corpus))
     if not added.counts[1:].any():
         raise _NothingNewError(known.skipped)
-    out.history["sources"] = sorted(read_before.union(digests.values()))
-    out.history["earlier_builds"] = [*history["earlier_builds"], int(old.store.build_id, 16)]
+    save_history(out, digests.values(), old.store)
     return added, known.skipped
 
 

@@ -13,7 +13,7 @@ from substrindex.corpus.readers.formats import FORMATS
 from substrindex.corpus.readers.tables import Line
 from substrindex.errors import InputError, OptionError
 from substrindex.runtime.workers import Progress, silent
-from substrindex.verbs.chunked import CABOCHA_PHRASE, KNP_PHRASE, read_cabocha, read_knp
+from substrindex.verbs.bunsetsu import CABOCHA_PHRASE, KNP_PHRASE, read_cabocha, read_knp
 from substrindex.verbs.dependencies import parse_with_ginza, read_conllu
 from substrindex.verbs.phrases import Sentence, text_of, triples_of
 from substrindex.verbs.records import Triple

@@ -58,3 +58,15 @@ def test_what_is_unclear_is_refused_with_its_line(tmp_path, text, message):
 def test_what_is_no_word_or_count_is_refused(source):
     with pytest.raises(SubstrindexError):
         as_vocabulary(source)
+
+
+@pytest.mark.parametrize(("total", "words"), [(5, ["a", "b"]), (4, ["a", "b", "合計"])])
+def test_a_total_is_no_word_if_it_is_the_sum(tmp_path, total, words):
+    (tmp_path / "counts.tsv").write_text(f"a\t2\nb\t3\n合計\t{total}\n", "utf-8")
+    assert as_vocabulary(tmp_path / "counts.tsv").words == words
+
+
+def test_counts_are_not_taken_for_words(tmp_path):
+    (tmp_path / "counts.tsv").write_text("count\n2\n3\n")
+    with pytest.raises(SubstrindexError, match="holds counts"):
+        as_vocabulary(tmp_path / "counts.tsv")
