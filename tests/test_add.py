@@ -11,7 +11,7 @@ import pytest
 
 import substrindex
 from substrindex.corpus.readers.sample import sample_files
-from substrindex.words.segments import segments_before
+from substrindex.words.sequence import words_before
 
 CASES = {
     "default": {},
@@ -108,7 +108,7 @@ def test_old_segments_stay_and_new_ones_follow(history):
     (_, first), *_, (_, last) = history[1]
     old, new = (index.stored_view().text.segments.sequence for index in (first, last))
     assert np.array_equal(new.numbers[: len(old.numbers)], old.numbers)
-    before = np.array([segments_before(new, position) for position in range(len(new.ranks))])
+    before = np.array([words_before(new, position) for position in range(len(new.ranks))])
     assert set(np.diff(before)) <= {0, 1}
     assert np.array_equal(np.flatnonzero(new.numbers == 0), before[last.stored_view().text.documents - 1])
 

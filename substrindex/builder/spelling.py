@@ -8,8 +8,9 @@ import numpy as np
 
 from substrindex.arrays import Floats, Ints
 from substrindex.builder.analysis import Analysis
-from substrindex.builder.blocks import BLOCK_ROWS, over_contexts
-from substrindex.embedding.projection import ContextModel, Embedding, SpellingModel
+from substrindex.builder.blocks import BLOCK_ROWS
+from substrindex.builder.vectors import project_strings
+from substrindex.embedding.projection import Embedding, SpellingModel
 from substrindex.embedding.recipes import Recipe
 from substrindex.embedding.spelling import TrainingExamples, fit_pieces, prepare_examples
 from substrindex.runtime.workers import Workers, slices
@@ -45,12 +46,8 @@ def learn_spelling(
     embedding: Embedding, projected: Floats, examples: SpellingExamples, recipe: Recipe, stage: str, workers: Workers
 ) -> Embedding:
     frequent = (projected[examples.groups[block]] for block in slices(len(examples.groups), BLOCK_ROWS))
-    rare = over_contexts(stage, _project, examples.rare, embedding.contexts, workers, embedding)
+    rare = project_strings(examples.rare, embedding, stage, workers)
     targets = workers.space.join(chain([projected[:0]], frequent, rare), len(examples.training.roots))
     pieces = fit_pieces(examples.training, targets, stage, workers)
     spelling = SpellingModel(examples.training.table, pieces, examples.longest_inner, recipe.spelling)
     return replace(embedding, spelling=spelling)
-
-
-def _project(block: slice, strings: Ranges, contexts: ContextModel, embedding: Embedding) -> Floats:
-    return embedding.project(contexts.count(strings.select(block)))

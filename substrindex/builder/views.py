@@ -9,7 +9,7 @@ from substrindex.builder.spelling import SpellingExamples, gather_examples, lear
 from substrindex.builder.vectors import project_groups, smooth_groups
 from substrindex.embedding.recipes import VIEWS, recipe_for
 from substrindex.errors import OptionError
-from substrindex.index.embedding import Features, save_embedding, save_features
+from substrindex.index.embedding import save_embedding
 from substrindex.index.vectors import save_vectors
 from substrindex.options import Options
 from substrindex.runtime.workers import Workers
@@ -32,18 +32,15 @@ def _build_view(
     _check_met("--clusters", options.clusters, len(groups), "groups")
     embedding = fit_embedding(analysis, view, recipe, options.wanted_rank(len(groups), recipe.width), random, workers)
     _check_met("--rank", options.rank, embedding.projection.shape[1], f"independent contexts in the {view} view")
-    embedded = project_groups(analysis, groups, embedding, f"Projecting ({view})", workers)
+    vectors = project_groups(analysis, groups, embedding, f"Projecting ({view})", workers)
     if examples:
-        embedding = learn_spelling(
-            embedding, embedded.vectors, examples, recipe, f"Learning spellings ({view})", workers
-        )
-    save_features(out, view, Features(embedded.feature_columns, embedded.feature_counts))
+        embedding = learn_spelling(embedding, vectors, examples, recipe, f"Learning spellings ({view})", workers)
     save_embedding(out, view, embedding, [context.name for context in recipe.contexts])
-    smooth_groups(analysis, groups, embedded.vectors, embedding, f"Smoothing ({view})", workers)
+    smooth_groups(analysis, groups, vectors, embedding, f"Smoothing ({view})", workers)
     clusters = options.wanted_clusters(len(groups), analysis.text.characters)
-    clustering = cluster_groups(analysis, view, recipe, embedded.vectors, clusters, random, workers)
+    clustering = cluster_groups(analysis, view, recipe, vectors, clusters, random, workers)
     _check_met("--clusters", options.clusters, len(clustering.centroids), f"distinct vectors in the {view} view")
-    save_vectors(out, view, embedded.vectors, analysis.phrases.tiers(), clustering)
+    save_vectors(out, view, vectors, analysis.phrases.tiers(), clustering)
 
 
 def _check_met(flag: str, asked: int | None, available: int, what: str) -> None:

@@ -13,7 +13,7 @@ from substrindex.embedding.sparse import Rows
 from substrindex.runtime.kernels import fastest, kernel, prefetch, unsigned
 from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import spread
-from substrindex.words.segments import SegmentSequence, segments_before
+from substrindex.words.sequence import WordSequence, words_before
 
 SOURCE, LEFT, RIGHT, NEAREST, FARTHEST, START, WIDTH, EXPLAINS = range(8)
 """The columns of a layout, which has one row for each block of X. Numbers past WIDTH share its last column."""
@@ -25,7 +25,7 @@ PART_STRIDE = 256
 class Surroundings(NamedTuple):
     text: Ints
     suffixes: Ints
-    segments: SegmentSequence
+    segments: WordSequence
     parts: Ints
     """Where each sentence, passage or document starts, then the length of the text."""
     part_at: Ints
@@ -122,8 +122,8 @@ def _locate(around: Surroundings, sources: int, strings: Ranges, row: int, taken
             prefetch(around.segments.ranks, position)
     for i in range(taken if sources >> SEGMENTS & 1 else 0):
         start, end = places[2 * SYMBOLS, i] + 1, places[2 * SYMBOLS + 1, i]
-        places[2 * SEGMENTS, i] = segments_before(around.segments, start) - 1
-        places[2 * SEGMENTS + 1, i] = segments_before(around.segments, end)
+        places[2 * SEGMENTS, i] = words_before(around.segments, start) - 1
+        places[2 * SEGMENTS + 1, i] = words_before(around.segments, end)
         prefetch(around.segments.numbers, places[2 * SEGMENTS, i])
     for i in range(taken if sources >> PARTS & 1 else 0):
         part = around.part_at[(places[2 * SYMBOLS, i] + 1) // PART_STRIDE]

@@ -5,13 +5,14 @@ from functools import cached_property
 from substrindex.corpus.alphabet import Alphabet
 from substrindex.embedding.projection import Embedding
 from substrindex.index.documents import load_documents
-from substrindex.index.embedding import load_embedding, load_features
+from substrindex.index.embedding import load_embedding
 from substrindex.index.groups import load_groups
 from substrindex.index.settings import load_settings
 from substrindex.index.text import load_alphabet, load_kinds, load_tree
 from substrindex.index.vectors import load_vectors
 from substrindex.index.words import load_phrases, load_segments
 from substrindex.store import Store
+from substrindex.words.sequence import Words
 
 
 class Contents:
@@ -24,8 +25,11 @@ class Contents:
         self.kinds = load_kinds(store)
         self.documents, self.titles, self.ids = load_documents(store)
         self.groups = load_groups(store)
-        self.segments = load_segments(store)
         self.phrases, self.termhood = load_phrases(store)
+
+    @cached_property
+    def words(self) -> Words:
+        return load_segments(self.store)
 
     @cached_property
     def alphabet(self) -> Alphabet:
@@ -39,9 +43,8 @@ class ViewContents:
         vectors, clustering = load_vectors(contents.store, name)
         self.vectors, self.groups, self.rows, self.tier_bounds = vectors
         self.centroids, self.labels, self.splits = clustering
-        self.features = load_features(contents.store, name)
 
     @cached_property
     def embedding(self) -> Embedding:
         shared = self._contents
-        return load_embedding(shared.store, self.name, self.settings, shared.tree, shared.segments.sequence)
+        return load_embedding(shared.store, self.name, self.settings, shared.tree, shared.words.sequence)

@@ -1,33 +1,16 @@
-"""A view's way from contexts and spellings to vectors, and the contexts that mark each group."""
+"""A view's way from contexts and spellings to vectors."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from substrindex.arrays import Ints
 from substrindex.embedding.contexts import Surroundings
 from substrindex.embedding.projection import ContextModel, Embedding, SpellingModel
 from substrindex.index.settings import ViewSettings, save_view_settings
 from substrindex.store import Store
 from substrindex.suffixes.tree import Tree
-from substrindex.words.segments import SegmentSequence
+from substrindex.words.sequence import WordSequence
 
 if TYPE_CHECKING:
     from substrindex.store.writer import Writer
-
-
-class Features(NamedTuple):
-    """For each group, its strongest columns of X and their counts. A count of 0 is padding."""
-
-    columns: Ints
-    counts: Ints
-
-
-def save_features(out: "Writer", view: str, features: Features) -> None:
-    out.put(f"views/{view}/feature_columns", features.columns)
-    out.put(f"views/{view}/feature_counts", features.counts)
-
-
-def load_features(store: Store, view: str) -> Features:
-    return Features(store[f"views/{view}/feature_columns"], store[f"views/{view}/feature_counts"])
 
 
 def save_embedding(out: "Writer", view: str, embedding: Embedding, context_names: list[str]) -> None:
@@ -48,7 +31,7 @@ def save_embedding(out: "Writer", view: str, embedding: Embedding, context_names
     save_view_settings(out, view, settings)
 
 
-def load_embedding(store: Store, view: str, settings: ViewSettings, tree: Tree, segments: SegmentSequence) -> Embedding:
+def load_embedding(store: Store, view: str, settings: ViewSettings, tree: Tree, segments: WordSequence) -> Embedding:
     at = f"views/{view}/"
     around = Surroundings(tree.text, tree.suffixes, segments, store[at + "parts"], store[at + "part_at"])
     block_weights = store[at + "block_weights"] if at + "block_weights" in store else None  # noqa: SIM401

@@ -1,22 +1,17 @@
 """The text's segments, and each group's phrase."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from substrindex.arrays import Floats, Ints
+import numpy as np
+
+from substrindex.arrays import Floats
 from substrindex.store import Store
-from substrindex.words.segments import Segments, SegmentSequence
+from substrindex.words.segments import Segments
+from substrindex.words.sequence import Words, WordSequence
 from substrindex.words.wholeness import Phrases
 
 if TYPE_CHECKING:
     from substrindex.store.writer import Writer
-
-
-class StoredSegments(NamedTuple):
-    sequence: SegmentSequence
-    examples: Ints
-    """For each segment number, the start and length of one such segment."""
-    is_function_word: Ints
-    """For each segment number, 1 or 0."""
 
 
 def save_segments(out: "Writer", segments: Segments) -> None:
@@ -27,9 +22,10 @@ def save_segments(out: "Writer", segments: Segments) -> None:
     out.put("segments/glue", segments.glue)
 
 
-def load_segments(store: Store) -> StoredSegments:
-    sequence = SegmentSequence(store["segments/numbers"], store["segments/bases"], store["segments/ranks"])
-    return StoredSegments(sequence, store["segments/examples"], store["segments/glue"])
+def load_segments(store: Store) -> Words:
+    sequence = WordSequence(store["segments/numbers"], store["segments/bases"], store["segments/ranks"])
+    counts = np.bincount(sequence.numbers, minlength=len(store["segments/glue"]))
+    return Words(sequence, store["segments/examples"], counts, store["segments/glue"])
 
 
 def save_phrases(out: "Writer", phrases: Phrases, termhood: Floats) -> None:

@@ -137,7 +137,7 @@ class StoredText(Contents):
 
     @cached_property
     def function_words(self) -> frozenset[str]:
-        starts, lengths = self.segments.examples[self.segments.is_function_word > 0].T
+        starts, lengths = self.words.examples[self.words.is_function_word > 0].T
         return frozenset(self.decode_all(starts, starts + lengths))
 
     def documents_at(self, positions: Ints) -> Ints:

@@ -9,7 +9,7 @@ from substrindex.builder.analysis import Analysis, Analyst
 from substrindex.corpus.text import Text
 from substrindex.index.contents import Contents
 from substrindex.options import Options
-from substrindex.runtime.workers import Workers, slices
+from substrindex.runtime.workers import Workers
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.lineage import rejoin_groups
 from substrindex.suffixes.tree import GROUP, Tree
@@ -18,7 +18,6 @@ from substrindex.words.evidence import Evidence
 from substrindex.words.segments import Segments
 from substrindex.words.wholeness import Phrases
 
-_BLOCK = 1 << 20
 _RUNG = 1.125
 """What was judged from a sample of a group's occurrences is judged again when its count passes a power of this.
 
@@ -27,7 +26,7 @@ A fixed ladder, unlike a limit on each addition's growth, lets many small additi
 
 
 class Lineage(NamedTuple):
-    """What became of the old index. All but the last have one row for each group."""
+    """What became of the old index. Each has one row for each group."""
 
     ancestors: Ints
     """The group that its strings had, or NO_GROUP."""
@@ -35,8 +34,6 @@ class Lineage(NamedTuple):
     """0 with no ancestor."""
     stale: Array
     """Whether it is new, is part of a group that split, or has passed a rung."""
-    added_ranks: Ints
-    """Where the new suffixes are in the suffix array."""
 
     def inherit(self, values: Array) -> Array:
         """Each group's row of what was stored for the old groups. That of a new group is still to be filled."""
@@ -59,14 +56,13 @@ class _Reanalyst(Analyst):
         self._old = old
 
     def group(self, nodes: Ints) -> tuple[Ranges, Ints, Ints]:
-        old, suffixes, workers = self._old, self.suffixes, self.workers
+        old = self._old
         groups, nodes, node_groups, ancestors = rejoin_groups(old.tree, self.text.symbols, nodes, self.min_length)
-        added_ranks = workers.map(None, _ranks_from, slices(len(suffixes), _BLOCK), suffixes, len(old.tree.text))
-        self.lineage = _lineage(old.groups, groups, ancestors, workers.space.gather(added_ranks))
+        self.lineage = _lineage(old.groups, groups, ancestors)
         return groups, nodes, node_groups
 
     def segment(self, tree: Tree) -> Segments:
-        return extend_segments(self._old.segments, tree, self.kinds, self.workers)
+        return extend_segments(self._old.words, tree, self.kinds, self.workers)
 
     def judge(self, evidence: Evidence, groups: Ranges, entropies: Floats) -> tuple[Phrases, Floats]:
         """Only the stale groups are judged, in a tree where they are the only ones."""
@@ -84,17 +80,12 @@ class _Reanalyst(Analyst):
         return phrases, termhood
 
 
-def _ranks_from(block: slice, suffixes: Ints, position: int) -> Ints:
-    ranks: Ints = np.flatnonzero(suffixes[block] >= position) + block.start
-    return ranks
-
-
-def _lineage(old: Ranges, groups: Ranges, ancestors: Ints, added_ranks: Ints) -> Lineage:
+def _lineage(old: Ranges, groups: Ranges, ancestors: Ints) -> Lineage:
     new = ancestors == NO_GROUP
     old_counts = np.where(new, 0, old.counts[ancestors])
     heirs = np.bincount(ancestors[~new], minlength=len(old.counts))
     split = (heirs[ancestors] > 1) | (groups.lengths != old.lengths[ancestors])
-    return Lineage(ancestors, old_counts, new | split | (_rung(old_counts) != _rung(groups.counts)), added_ranks)
+    return Lineage(ancestors, old_counts, new | split | (_rung(old_counts) != _rung(groups.counts)))
 
 
 def _rung(counts: Ints) -> Array:

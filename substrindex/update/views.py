@@ -7,17 +7,16 @@ import numpy as np
 from substrindex.arrays import Floats, Ints
 from substrindex.builder.analysis import Analysis
 from substrindex.builder.clusters import label_groups
-from substrindex.builder.vectors import feature_count_type, project_groups, smooth_groups
+from substrindex.builder.vectors import project_groups, smooth_groups
 from substrindex.embedding.recipes import VIEWS, recipe_for
 from substrindex.index.contents import ViewContents
-from substrindex.index.embedding import Features, save_embedding, save_features
+from substrindex.index.embedding import save_embedding
 from substrindex.index.vectors import Clustering, save_vectors
 from substrindex.options import Options
-from substrindex.runtime.workers import Workers, slices
+from substrindex.runtime.workers import Workers
 from substrindex.store.writer import Writer
 from substrindex.suffixes.groups import NO_GROUP
 from substrindex.update.analysis import Lineage
-from substrindex.update.features import recount_features
 from substrindex.update.new_columns import fold_in, widen
 
 
@@ -53,21 +52,12 @@ def extend_view(
 
     new = np.flatnonzero(lineage.ancestors == NO_GROUP)
     projected = project_groups(analysis, new, embedding, f"Projecting ({view})", workers)
-    smooth_groups(analysis, new, projected.vectors, embedding, f"Smoothing ({view})", workers)
+    smooth_groups(analysis, new, projected, embedding, f"Smoothing ({view})", workers)
     rows, labels = lineage.inherit(old.rows), lineage.inherit(old.labels)
     if len(new):
         rows[new] = len(old.vectors) + np.arange(len(new))
-        labels[new] = label_groups(projected.vectors, old.centroids, workers)
-    vectors = cast(Floats, _Vectors(old.vectors, projected.vectors, rows))
+        labels[new] = label_groups(projected, old.centroids, workers)
+    vectors = cast(Floats, _Vectors(old.vectors, projected, rows))
     save_vectors(out, view, vectors, analysis.phrases.tiers(), Clustering(old.centroids, labels, old.splits))
 
-    renumbered = moved.astype(projected.feature_columns.dtype).take
-    old_columns, old_counts = old.features
-    count_type = feature_count_type(analysis.groups, occurrences)
-    ancestors = (lineage.ancestors[block] for block in slices(len(rows), 1 << 16))
-    inherited = ((renumbered(old_columns[some]), old_counts[some].astype(count_type)) for some in ancestors)
-    columns, counts = workers.space.join_columns(inherited, len(rows))
-    columns[new], counts[new] = projected.feature_columns, projected.feature_counts
-    recount_features(columns, counts, analysis, lineage, embedding.contexts, f"Counting contexts ({view})", workers)
-    save_features(out, view, Features(columns, counts))
     save_embedding(out, view, embedding, old.settings.contexts)

@@ -13,11 +13,9 @@ from substrindex.suffixes.tree import AUTONOMY, COUNT, DEPTH, ROOT, Tree, prepar
 from substrindex.words.autonomy import NAT
 from substrindex.words.cuts import FORBIDDEN, FORCED, cuts_of
 from substrindex.words.glue import CANDIDATES, find_glue
+from substrindex.words.sequence import RANK_STRIDE, RARE_WORD, WordSequence
 
-RARE_SEGMENT = BORDER + 1
-"""Frequent segments have the numbers after this one, by falling frequency."""
 NO_START = 0xFFFF
-RANK_STRIDE = 256
 
 _NUMBERED = 8000
 _BLOCK = 1 << 17
@@ -31,24 +29,10 @@ _CUT_COSTS = 2 * NAT * np.eye(SCRIPT + 1, dtype=np.int64)
 _CUT_COSTS[HIRAGANA, [DIGIT, LETTER, KATAKANA, UNSPACED]] = -4 * NAT
 
 
-class SegmentSequence(NamedTuple):
-    numbers: Ints
-    """The segments of the text in order (uint16), without its spaces."""
-    bases: Ints
-    ranks: Ints
-    """`bases[p // RANK_STRIDE] + ranks[p]` segments start before position p."""
-
-
-@kernel(inline=True)
-def segments_before(sequence: SegmentSequence, position: int) -> int:
-    count: int = sequence.bases[position // RANK_STRIDE] + sequence.ranks[position]
-    return count
-
-
 class Segments(NamedTuple):
     starts: Ints
     """For each position of the text, the number of the segment that starts there, or NO_START."""
-    sequence: SegmentSequence
+    sequence: WordSequence
     examples: Ints
     """For each number, the start and length of one such segment."""
     glue: Ints
@@ -151,15 +135,15 @@ def find_segments(tree: Tree, kinds: Ints, alphabet: Alphabet, workers: Workers)
     frequencies[ROOT] = 0
     used = np.flatnonzero(frequencies > 1)
     ranked = used[np.argsort(-frequencies[used], kind="stable")[:_NUMBERED]]
-    number_of_slot = np.full(len(tree.slots), RARE_SEGMENT, np.uint16)
-    number_of_slot[ranked] = RARE_SEGMENT + 1 + np.arange(len(ranked))
+    number_of_slot = np.full(len(tree.slots), RARE_WORD, np.uint16)
+    number_of_slot[ranked] = RARE_WORD + 1 + np.arange(len(ranked))
 
     numbers = workers.space.zeros(len(tree.text), np.uint16)
     examples = mark_segments(numbers, tree.text, splits, number_of_slot, workers)
     del splits
     packed = pack_segments(numbers, workers)
     spellings = [alphabet.decode(tree.text[start : start + length].tolist()) for start, length in examples[:CANDIDATES]]
-    alone = np.append(np.zeros(RARE_SEGMENT + 1), frequencies[ranked] / tree.slots[ranked, COUNT])
+    alone = np.append(np.zeros(RARE_WORD + 1), frequencies[ranked] / tree.slots[ranked, COUNT])
     glue = np.zeros(len(examples), np.uint8)
     glue[: len(spellings)] = find_glue(packed.numbers, spellings, alone[: len(spellings)])
     return Segments(frozen(numbers), packed, examples, glue)
@@ -186,7 +170,7 @@ def mark_segments(marks: Ints, text: Ints, splits: Splits, number_of_slot: Ints,
         marks[block][text[block] == BORDER] = BORDER
         last = np.full(len(examples), -1)
         last[numbers] = np.arange(len(starts))
-        last[: RARE_SEGMENT + 1] = -1
+        last[: RARE_WORD + 1] = -1
         seen, found = np.flatnonzero(last >= 0), np.zeros_like(examples)
         found[seen, 0] = block.start + starts[last[seen]].astype(np.int64)
         found[seen, 1] = splits.lengths[part][last[seen]]
@@ -197,10 +181,10 @@ def mark_segments(marks: Ints, text: Ints, splits: Splits, number_of_slot: Ints,
     return examples
 
 
-def pack_segments(marks: Ints, workers: Workers) -> SegmentSequence:
+def pack_segments(marks: Ints, workers: Workers) -> WordSequence:
     compacted = workers.map(None, _compact, slices(len(marks), _BLOCK), marks)
     sequence, tallies, ranks = workers.space.gather_columns(compacted)
-    return SegmentSequence(frozen(sequence), frozen(workers.space.bounds_of(tallies)), frozen(ranks))
+    return WordSequence(frozen(sequence), frozen(workers.space.bounds_of(tallies)), frozen(ranks))
 
 
 def _compact(block: slice, numbers: Ints) -> tuple[Ints, Ints, Ints]:

@@ -8,7 +8,7 @@ from stages import MODES, analysed, representatives, running
 from substrindex.embedding import contexts, parts
 from substrindex.embedding.recipes import Context, recipe_for
 from substrindex.suffixes.groups import Ranges
-from substrindex.words.segments import segments_before
+from substrindex.words.sequence import words_before
 
 EVERY = 10**6
 
@@ -98,7 +98,7 @@ def test_windows_of_symbols_and_segments(case, mode, occurrences):
 
 
 def segment_starts(segments, position):
-    return segments_before(type(segments)(*(column.data for column in segments)), position)
+    return words_before(type(segments)(*(column.data for column in segments)), position)
 
 
 @pytest.mark.parametrize("mode", MODES)

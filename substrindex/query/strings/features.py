@@ -6,8 +6,7 @@ from substrindex.embedding.contexts import SEGMENTS, SOURCE, START, SYMBOLS, WID
 from substrindex.query.records import Feature
 from substrindex.query.stored_text import Match
 from substrindex.query.stored_view import StoredView
-from substrindex.suffixes.groups import NO_GROUP
-from substrindex.words.segments import RARE_SEGMENT
+from substrindex.words.sequence import RARE_WORD
 
 _LONGEST_SENTENCE = 200
 
@@ -16,13 +15,8 @@ def features_of(view: StoredView, match: Match) -> list[Feature]:
     if not match.size:
         return []
     contexts = view.quick_embedding.contexts
-    if match.group != NO_GROUP:
-        columns, counts = view.features.columns[match.group], view.features.counts[match.group]
-        occurrences = min(match.size, view.settings.occurrences)
-    else:
-        counted = contexts.count(match.as_ranges())
-        columns, counts = (row for (row,) in top_features(counted, contexts.layout, contexts.shares))
-        occurrences = min(match.size, contexts.occurrences)
+    counted, occurrences = contexts.count(match.as_ranges()), min(match.size, contexts.occurrences)
+    columns, counts = (row for (row,) in top_features(counted, contexts.layout, contexts.shares))
     features, layout = [], contexts.layout.tolist()
     starts = [row[START] for row in layout]
     for column, count in zip(columns.tolist(), counts.tolist(), strict=True):
@@ -39,8 +33,8 @@ def _column_text(view: StoredView, context: str, block: list[int], number: int) 
     if block[SOURCE] == SYMBOLS:
         return text.alphabet.spellings[number] if number < block[WIDTH] - 1 else None
     if block[SOURCE] == SEGMENTS:
-        start, length = text.segments.examples[number].tolist()
-        return text.decode(start, start + length) if number != RARE_SEGMENT else None
+        start, length = text.words.examples[number].tolist()
+        return text.decode(start, start + length) if number != RARE_WORD else None
     if context == "document":
         return text.label(number)
     start, end = view.embedding.contexts.around.parts[number : number + 2].tolist()
