@@ -13,7 +13,7 @@ from substrindex.errors import missing_extra
 
 from .options import DEFAULT_INDEX, open_index
 from .output import note, say
-from .verbs_build_commands import DEFAULT_STORE
+from .verbs_build_commands import DEFAULT_STORE, LexiconEncodingOption
 
 
 def serve(
@@ -21,6 +21,11 @@ def serve(
         Path | None, typer.Option("--index", "-i", metavar="FILE", help="The index, or verb store, to explore.")
     ] = None,
     verbs: Annotated[Path | None, typer.Option(metavar="FILE", help="A verb store to explore as well.")] = None,
+    lexicon: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Review the verb store's proposals for this lexicon. Repeatable."),
+    ] = None,
+    encoding: LexiconEncodingOption = None,
     port: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=65535, help="By default 8765, or a free one if that is busy.")
     ] = None,
@@ -48,10 +53,12 @@ def serve(
     # There is no flag for it, because every user of a machine can read a process's arguments.
     token = os.environ.get("SUBSTRINDEX_TOKEN") or secrets.token_hex(24)
     opened = open_index(index) if index else None, substrindex.verbs.open(verbs) if verbs else None
-    app = create_app(*opened, host=host, token=token)
+    app = create_app(*opened, host=host, token=token, lexicons=lexicon or (), encoding=encoding)
     with server.listen(host, port) as listener, suppress(KeyboardInterrupt):
         if not is_loopback(listener.getsockname()[0]):
             note("Nothing is encrypted: whoever can watch the network can read the token and the corpus.")
+        if port is None and listener.getsockname()[1] != server.USUAL_PORT:
+            note(f"Port {server.USUAL_PORT} is busy. The browser keeps each port's decisions apart.")
         note(f"Exploring {' and '.join(str(path) for path in (index, verbs) if path)}. Ctrl-C stops it.")
         say(server.address_of(listener, token))
         sys.stdout.flush()

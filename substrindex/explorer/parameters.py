@@ -1,19 +1,26 @@
 """A request's parameters, each checked against its limit as it is read."""
 
+from typing import Any
 from urllib.parse import parse_qs
 
 from substrindex.arguments import whole_number
 from substrindex.errors import LimitError, OptionError
+
+Json = dict[str, Any]
 
 LONGEST_STRING = 1000
 LONGEST_TEXT = 10_000
 MOST_STRINGS = 500
 MOST_BYTES = 1 << 18
 """Of a query string or a body. The longest text fits, at the twelve bytes that escaping makes of an emoji."""
+MOST_UPLOADED_BYTES = 1 << 26
+_PLENTY = 1 << 62
 
 
 class Parameters:
-    def __init__(self, encoded: bytes) -> None:
+    def __init__(self, encoded: bytes, upload: bytes = b"") -> None:
+        self.upload = upload
+        """A body that is no form: a file, or the user's decisions."""
         try:
             self._values = parse_qs(
                 encoded.decode(), keep_blank_values=True, errors="strict", max_num_fields=2 * MOST_STRINGS + 10
@@ -42,10 +49,13 @@ class Parameters:
         """A name that the library checks. None, for its default, if the parameter is absent or empty."""
         return (self.string(name, 100) or None) if name in self._values else None
 
-    def optional_number(self, name: str, low: int, high: int) -> int | None:
+    def optional_number(self, name: str, low: int, high: int | None = None) -> int | None:
         value = self.choice(name)
-        return None if value is None else whole_number(int(value) if value.isdecimal() else value, name, low, high)
+        if value is None:
+            return None
+        # Nothing has more of anything, and numpy takes no number beyond its own.
+        return min(whole_number(int(value) if value.isdecimal() else value, name, low, high), _PLENTY)
 
-    def number(self, name: str, default: int, low: int, high: int) -> int:
+    def number(self, name: str, default: int, low: int, high: int | None = None) -> int:
         value = self.optional_number(name, low, high)
         return default if value is None else value

@@ -1,9 +1,12 @@
 import json
+import os
+import random
 import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
+from importlib.resources import files
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
@@ -58,9 +61,14 @@ def verb_store(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def lexicon():
+    return files("substrindex_fixtures") / "verbs" / "lexicon.tsv"
+
+
 @pytest.fixture(scope="package")
-def served(sample_index, verb_store):
-    with serving("-i", sample_index.path, "--verbs", verb_store) as server:
+def served(sample_index, verb_store, lexicon):
+    with serving("-i", sample_index.path, "--verbs", verb_store, "--lexicon", lexicon) as server:
         yield server
 
 
@@ -70,15 +78,27 @@ def markup_index(tmp_path_factory):
     return substrindex.build(documents, tmp_path_factory.mktemp("markup") / "<b>.h5", unit="word")
 
 
+@pytest.fixture
+def korean_index(tmp_path):
+    parts = ["정말 아주 역시 조금", "배송이 가격이 포장이 품질이 색상이", "빨라요 좋아요 예뻐요 괜찮아요 아쉬워요"]
+    choose = random.Random(0).choice
+    reviews = [" ".join(choose(part.split()) for part in parts * 2) for _ in range(400)]
+    return lambda unit: substrindex.build(reviews, tmp_path / "reviews.h5", unit=unit)
+
+
 @pytest.fixture(scope="package")
 def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    """Chromium, or with BROWSER_TO_TEST=firefox the system's Firefox, by WebDriver BiDi."""
+    name = os.environ.get("BROWSER_TO_TEST", "chromium")
+    commands = ["firefox-esr", "firefox"] if name == "firefox" else ["chromium", "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, commands)), None)
     if not path:
-        pytest.skip("the browser tests need chromium on PATH")
+        pytest.skip(f"the browser tests need {name} on PATH")
     api = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright, of the test extra")
     api.expect.set_options(timeout=20_000)
+    options = {"channel": "moz-firefox"} if name == "firefox" else {"args": ["--disable-gpu", "--disable-quic"]}
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        browser = playwright[name].launch(executable_path=path, **options)
         yield browser
         browser.close()
 
@@ -93,9 +113,29 @@ def expect(browser):
 @pytest.fixture
 def page(browser):
     """A page that fails its test if a script throws, or if it asks for anything beyond the loopback."""
-    page, faults = browser.new_page(viewport={"width": 1300, "height": 850}, has_touch=True), []
+    context = browser.new_context(viewport={"width": 1300, "height": 850}, has_touch=True)
+    page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
+    page.on("request", lambda request: "http://127.0.0.1:" in request.url[:22] or faults.append(request.url))
     yield page
-    page.close()
+    context.close()
     assert not faults
+
+
+@pytest.fixture
+def devtools(page, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium's protocol moves fingers and composes text")
+    return page.context.new_cdp_session(page)
+
+
+@pytest.fixture
+def downloaded(page):
+    """Clicks a button, and gives the path of the file that it downloads."""
+
+    def click(button):
+        with page.expect_download() as download:
+            button.click()
+        return download.value.path()
+
+    return click

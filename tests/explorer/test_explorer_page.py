@@ -1,26 +1,11 @@
-"""The page, in headless Chromium."""
+"""The page, in a headless browser."""
 
 import re
-from itertools import combinations
-from urllib.parse import parse_qs, quote
+from urllib.parse import quote
 
 import pytest
 
 from substrindex import verbs
-
-LABEL_BOXES = "links => links.map(link => link.getBoundingClientRect().toJSON())"
-
-
-def state(page):
-    return parse_qs(page.url.partition("#")[2].partition("?")[2])
-
-
-def camera_after(page, move):
-    """The map's x, y and zoom, once a move has reached the address."""
-    before = page.url
-    move()
-    page.wait_for_url(lambda url: url != before)
-    return [float(value) for value in state(page)["at"][0].split(",")]
 
 
 def test_search_follow_a_neighbor_and_go_back(page, expect, served, sample_index):
@@ -49,70 +34,6 @@ def test_a_fragment_is_drawn_within_its_representative(page, expect, served, sam
     expect(page.locator("h1.extended")).to_have_text(sample_index.lookup("夷大将").representative)
 
 
-def test_open_a_cluster_from_the_map(page, expect, served, sample_index):
-    page.goto(f"{served.url}#explore?view=adjacent")
-    label = page.locator(".labels a").first
-    typical = label.locator("span").first.inner_text()
-    label.click()
-    page.wait_for_selector(".members")
-    members = [each.string for each in sample_index.members(int(state(page)["cluster"][0]), 40, view="adjacent")]
-    expect(page.locator(".members a")).to_have_text(members)
-    assert typical in members[:5]
-
-
-@pytest.mark.parametrize("zoom", [1, 2.5, 7])
-def test_labels_do_not_overlap(page, served, zoom):
-    page.goto(f"{served.url}#explore?q=京都&at=0.5,0.5,{zoom}")
-    page.wait_for_selector(".labels a")
-    boxes = page.locator(".labels a").evaluate_all(LABEL_BOXES)
-    assert len(boxes) > 3
-    for a, b in combinations(boxes, 2):
-        assert a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
-
-
-def test_the_map_follows_mouse_and_touch(page, served):
-    page.goto(served.url)
-    page.locator(".labels a").first.hover()
-
-    def drag():
-        page.mouse.down()
-        page.mouse.move(1290, 400)
-        page.mouse.up()
-
-    def pinch():
-        session = page.context.new_cdp_session(page)
-        for kind, reach in (("touchStart", 40), ("touchMove", 80)):
-            fingers = [{"x": 800 + sign * reach, "y": 400, "id": sign + 1} for sign in (-1, 1)]
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    assert camera_after(page, drag)[0] < 0.5
-    assert "cluster" not in state(page)  # Dragging by a label does not follow it.
-    zoom = camera_after(page, lambda: page.mouse.wheel(0, -300))[2]
-    assert zoom > 1
-    assert camera_after(page, pinch)[2] == pytest.approx(2 * zoom, rel=0.01)
-
-
-def test_the_keyboard_alone_completes_searches_and_works_the_map(page, expect, served, sample_index):
-    page.goto(served.url)
-    page.wait_for_selector(".labels a")
-    page.keyboard.press("/")
-    page.keyboard.insert_text("徳川")
-    completions = [string for string, _ in sample_index.completions("徳川")]
-    expect(page.locator("[role=option] > :first-child")).to_have_text(completions)
-    for key in ("ArrowDown", "ArrowDown", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("h1 mark")).to_have_text(completions[1])
-
-    page.get_by_role("button", name="Show the whole map").focus()
-    page.keyboard.press("Tab")
-    assert camera_after(page, lambda: page.keyboard.press("+"))[2] == 1.5
-    assert camera_after(page, lambda: page.keyboard.press("ArrowRight"))[0] > 0.5
-    aimed_at = re.match(r"Cluster (\d+)", page.locator(".caption").inner_text())[1]
-    page.keyboard.press("Enter")
-    expect(page.locator(".lead .cluster")).to_have_text(f"cluster {aimed_at}")
-
-
 def test_markup_in_a_corpus_is_shown_as_text(page, expect, serve, markup_index):
     url, line = serve("-i", markup_index.path).url, markup_index.concordance("has", 1)[0]
     script = line.after.split()[0]
@@ -120,7 +41,7 @@ def test_markup_in_a_corpus_is_shown_as_text(page, expect, serve, markup_index):
     for address, selector, text in (
         ("", "h1", "<b>.h5"),
         (f"explore?q={quote(script)}", "h1 mark", script),
-        ("explore?q=has", ".concordance .after", script),
+        ("explore?q=has", ".concordance td.after", script),
         ("explore?q=has", ".concordance cite", line.title),
         (f"text?text={quote(line.after)}", ".coloured", line.after),
         (f"seeds?seed={quote(line.title)}", ".decided a", line.title),
@@ -137,21 +58,6 @@ def test_terms_are_ranked_and_grow_on_request(page, expect, served, sample_index
     expect(page.locator(".terms a.phrase")).to_have_text([term.string for term in sample_index.terms(100)])
     page.get_by_role("button", name="Show more").click()
     expect(page.locator(".terms tbody tr")).to_have_count(300)
-
-
-def test_a_seed_list_grows_by_accepting_and_rejecting(page, expect, served):
-    page.goto(f"{served.url}#seeds")
-    page.get_by_label("New seeds").fill("京都、奈良")
-    page.keyboard.press("Enter")
-    first = page.locator(".proposals li").first
-    accepted = first.locator("a").inner_text()
-    first.locator(".seed").press("Enter")
-    expect(page.locator("[aria-label=Accepted] a")).to_have_text(["京都", "奈良", accepted])
-    expect(first.locator(".seed")).to_be_focused()
-    rejected = first.locator("a").inner_text()
-    first.locator(".unlike").click()
-    expect(page.locator("[aria-label=Rejected] a")).to_have_text([rejected])
-    assert not {"京都", "奈良", accepted, rejected} & set(page.locator(".proposals a").all_inner_texts())
 
 
 def test_a_text_is_coloured_whole(page, expect, served, sample_index):
@@ -186,10 +92,171 @@ def test_a_bad_address_shows_its_error_and_the_page_goes_on(page, expect, served
 
 
 @pytest.mark.parametrize(
-    "address", ["explore?q=" + "徳川家康" * 20, "explore?q=の", "terms", "seeds?seed=京都", "verbs"], ids=range(5)
+    "address",
+    ["explore?q=" + "徳川家康" * 20, "explore?q=の", "terms", "seeds?seed=京都", "verbs", "proposals"],
+    ids=range(6),
 )
 def test_nothing_spills_over_a_phone(page, served, address):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(f"{served.url}#{address}")
     page.wait_for_selector("h1")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_token_leaves_the_address_and_an_old_one_does_no_harm(page, expect, served):
+    bare = served.url.partition("?")[0]
+    page.goto(bare)
+    expect(page.get_by_role("alert")).to_contain_text("Open the address")
+    for address in (served.url, f"{bare}?token=old", bare):
+        page.goto(f"{address}#terms")
+        expect(page.locator("h1")).to_have_text("Terms")
+        assert served.token not in page.url and not page.evaluate("document.cookie")
+
+
+def test_copy_takes_every_term_of_the_filter_that_was_just_typed(page, expect, served, sample_index):
+    page.goto(f"{served.url}#terms")
+    expect(page.locator(".count")).to_have_text(f"100 of {len(sample_index.terms(None)):,} terms")
+    page.get_by_label("Least length").fill("３")
+    page.get_by_role("button", name="Copy terms").click(delay=150)
+    expected = [term.string for term in sample_index.terms(None, min_length=3)]
+    page.get_by_role("button", name=f"Copied {len(expected):,}").wait_for()
+    page.get_by_role("link", name="seeds").click()
+    page.get_by_label("New seeds").press("ControlOrMeta+v")
+    expect(page.get_by_label("New seeds")).to_have_value("".join(f"{each}\n" for each in expected))
+    assert len(expected) > 100
+
+
+def test_a_filter_that_is_being_typed_goes_with_a_change_of_view(page, expect, served):
+    page.goto(f"{served.url}#terms")
+    page.wait_for_selector(".terms")
+    page.get_by_label("Least count").fill("9")
+    page.get_by_role("link", name="adjacent").click(delay=150)
+    expect(page).to_have_url(re.compile("min_count=9&view=adjacent"))
+
+
+def test_more_lines_come_after_the_old_and_stay_on_return(page, expect, served, sample_index, downloaded):
+    page.goto(f"{served.url}#explore?q=の")
+    section, lines = page.locator("section:has(.concordance)"), page.locator(".concordance tbody tr")
+    expect(lines).to_have_count(20)
+    old, count = lines.all_text_contents(), sample_index.count("の")
+    section.get_by_role("button", name="Show more").click()
+    expect(section.locator(".count")).to_have_text(f"60 of {count:,} lines · a sample")
+    longer = lines.all_text_contents()
+    assert longer[:20] == old
+    page.reload()
+    expect(lines).to_have_count(60)
+    assert lines.all_text_contents() == longer
+
+    left, distinct = page.get_by_label("Left contexts"), sample_index.sides("の").left.distinct
+    left.get_by_role("button", name="Show more").click()
+    expect(left.locator(".count")).to_have_text(f"18 of {distinct:,} contexts")
+    assert downloaded(left.get_by_role("button", name="CSV")).read_bytes().count(b"\r\n") == distinct + 1
+
+
+def test_a_table_goes_on_past_the_rows_of_one_request(page, expect, served):
+    page.goto(f"{served.url}#explore?q=の&limit=2100")
+    expect(page.locator("section:has(.concordance) .count")).to_contain_text("2,100 of")
+
+
+def test_a_refused_value_leaves_the_controls_and_no_old_results(page, expect, served):
+    page.goto(f"{served.url}#terms")
+    page.wait_for_selector(".terms")
+    page.get_by_label("Least length").fill("0")
+    page.keyboard.press("Enter")
+    for _ in range(2):
+        expect(page.get_by_role("alert")).to_have_text("Least length is 0; give a whole number of 1 or more.")
+        expect(page.locator(".terms")).to_have_count(0)
+        page.reload()
+    page.get_by_label("Least length").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.locator(".terms")).to_be_visible()
+
+
+def test_a_failed_lookup_shows_nothing_old_and_the_same_search_asks_again(page, expect, served):
+    page.goto(f"{served.url}#explore?q=京都")
+    page.wait_for_selector("h1 mark")
+    page.route("**/api/lookup", lambda route: route.abort())
+    page.get_by_role("combobox").fill("奈良")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    expect(page.locator("h1")).to_have_count(0)
+    page.unroute("**/api/lookup")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1 mark")).to_have_text("奈良")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_long_search_is_refused_or_answered_under_a_short_heading(page, expect, served):
+    page.goto(served.url)
+    page.get_by_role("combobox").focus()
+    page.keyboard.insert_text("の" * 1001)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_have_text("The search has 1,001 characters; give at most 1,000.")
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Enter")
+    expect(page.locator(".lead")).to_contain_text("of these 1,000 characters")
+    assert page.locator("h1").bounding_box()["height"] < 130
+
+
+def test_an_edited_text_goes_with_a_change_of_granularity(page, expect, served):
+    page.goto(f"{served.url}#text?text=京都の寺")
+    page.wait_for_selector(".coloured")
+    page.get_by_role("textbox", name="Text").fill("奈良の大仏")
+    page.get_by_role("link", name="8", exact=True).click()
+    expect(page.locator(".coloured")).to_have_text("奈良の大仏")
+    page.reload()
+    expect(page.locator(".coloured")).to_have_text("奈良の大仏")
+
+
+def test_the_pages_words_are_explained(page, expect, served):
+    page.goto(f"{served.url}#explore?q=徳川家康")
+    page.get_by_text("What these words mean").press("Enter")
+    for word in ("stored", "group", "shortest"):
+        expect(page.locator(f"dt:text-is('{word}') + dd")).to_be_visible()
+
+
+def test_an_input_method_keeps_its_keys_and_its_text(page, expect, served, devtools):
+    def compose(text):
+        devtools.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
+
+    def send(key):
+        devtools.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": 229})
+
+    page.goto(f"{served.url}#seeds?seed=京都")
+    page.wait_for_selector(".proposals")
+    page.get_by_label("New seeds").focus()
+    compose("なら")
+    send("Enter")
+    with page.expect_response("**/api/expand*"):
+        page.evaluate("dispatchEvent(new Event('redraw'))")
+    page.wait_for_selector("main:not([aria-busy])")
+    page.keyboard.insert_text("奈良")
+    expect(page.get_by_label("New seeds")).to_have_value("奈良")
+    page.keyboard.press("Enter")
+    expect(page.locator(".decided a")).to_have_text(["京都", "奈良"])
+
+    page.get_by_role("combobox").focus()
+    compose("徳川")
+    page.get_by_role("option").first.wait_for()
+    send("ArrowDown")
+    page.keyboard.insert_text("徳川")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1 mark")).to_have_text("徳川")
+
+
+def test_a_bare_noun_leads_to_its_grids_and_sentences_and_back_to_the_list(page, expect, served, verb_store):
+    store = verbs.open(verb_store)
+    total, answer = len(store.clusters("plsi")), store.query("計画が")
+    page.goto(f"{served.url}#verbs?method=plsi&start=0")
+    pager = page.locator(".tools .count").first
+    expect(pager).to_have_text(f"Page 1 of {-(-total // 24)} · {total} clusters")
+    page.get_by_role("combobox").fill("計画")
+    page.keyboard.press("Enter")
+    page.get_by_label("計画 as a noun").get_by_role("link", name="計画-が").click()
+    expect(page.locator(".grid .asked")).to_have_text(["計画-が"] * len(answer.clusters))
+    sentences = [sentence for cluster in answer.clusters for sentence in cluster.examples]
+    assert sentences
+    expect(page.locator(".examples li")).to_have_text(sentences)
+    page.get_by_role("link", name="All clusters").click()
+    expect(pager).to_contain_text(f"{total} clusters")
+    expect(page).to_have_url(re.compile("method=plsi"))

@@ -1,6 +1,8 @@
 // What part of the map is in sight, and the mouse, touch and keys that change it.
 
 export const MARGIN = 40;
+/** Where the map lies in the scrolling page, as map.css has it. A swipe or the wheel must then scroll past it. */
+const IN_FLOW = matchMedia("(max-width: 1000px)");
 const MOST_ZOOM = 200;
 const DRAG_PIXELS = 4;
 const KEY_PIXELS = 40;
@@ -55,13 +57,15 @@ export class Camera {
     this.moveTo(this.x - right / across, this.y - lower / down, this.zoom);
   }
 
-  /** What is under the given pixel stays there. */
+  /** What is under the given pixel stays there, but the last of zooming out draws the map back to the middle. */
   zoomBy(factor, [left, top] = [this.width / 2, this.height / 2]) {
     const zoom = clamp(this.zoom * factor, 1, MOST_ZOOM);
     const [growth, [across, down]] = [1 - this.zoom / zoom, this.scale];
+    const reach = factor < 1 ? (zoom - 1) / 2 : 0.5;
+    const held = (place) => clamp(place, 0.5 - reach, 0.5 + reach);
     this.moveTo(
-      this.x + ((left - this.width / 2) / across) * growth,
-      this.y + ((top - this.height / 2) / down) * growth,
+      held(this.x + ((left - this.width / 2) / across) * growth),
+      held(this.y + ((top - this.height / 2) / down) * growth),
       zoom,
     );
   }
@@ -71,6 +75,7 @@ export class Camera {
   }
 
   #turn(event) {
+    if (IN_FLOW.matches && !event.ctrlKey) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
     this.zoomBy(Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), this.pointOf(event)); // A touchpad's pinch holds Ctrl.
@@ -89,10 +94,10 @@ export class Camera {
   #followPointers() {
     const { surface } = this;
     const held = new Map();
-    let travelled = 0;
+    let [travelled, isSideways] = [0, false];
     surface.addEventListener("pointerdown", (event) => {
       if (event.button) return;
-      if (!held.size) travelled = 0;
+      if (!held.size) [travelled, isSideways] = [0, false];
       held.set(event.pointerId, this.pointOf(event));
     });
     addEventListener("pointermove", (event) => {
@@ -102,11 +107,20 @@ export class Camera {
       held.set(event.pointerId, to);
       travelled += Math.hypot(to[0] - from[0], to[1] - from[1]);
       if (travelled <= DRAG_PIXELS) return;
+      isSideways ||= Math.abs(to[0] - from[0]) > Math.abs(to[1] - from[1]);
       surface.setPointerCapture(event.pointerId); // The label under the finger may go as the map moves.
       const reach = ([left, top]) => Math.max(1, Math.hypot(left - other[0], top - other[1]));
-      if (other) this.zoomBy(reach(to) / reach(from), other);
-      else this.panBy(to[0] - from[0], to[1] - from[1]);
+      const scrolls = IN_FLOW.matches && event.pointerType === "touch" && !isSideways;
+      if (other) {
+        this.zoomBy(reach(to) / reach(from), other);
+        this.panBy((to[0] - from[0]) / 2, (to[1] - from[1]) / 2);
+      } else if (!scrolls) {
+        this.panBy(to[0] - from[0], to[1] - from[1]);
+      }
     });
+    // Two fingers are the map's, even where one scrolls the page.
+    const keepPinch = (event) => event.touches.length > 1 && event.cancelable && event.preventDefault();
+    surface.addEventListener("touchmove", keepPinch, { passive: false });
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, (event) => held.delete(event.pointerId));
     surface.addEventListener("dragstart", (event) => event.preventDefault());
     const swallowAfterDrag = (event) => {

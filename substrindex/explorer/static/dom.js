@@ -30,3 +30,19 @@ export const printable = (text) =>
 
 /** As `printable`, and spaces at the edges show too. */
 export const visible = (text) => printable(text).replace(/^\s+|\s+$/g, (spaces) => "␣".repeat(spaces.length));
+
+/** As `visible`, cut to so many characters with a sign that it was. */
+export function shortened(text, longest) {
+  const characters = [...visible(text)];
+  return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : characters.join("");
+}
+
+/** Whether the key belongs to an input method. Safari ends the composition before it sends the Enter that did so. */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+/** The key, if it may act as a shortcut. On a Korean or Thai layout it is the Latin letter in the same place. */
+export function letterOf(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches?.("input, textarea")) return undefined;
+  if (/^[ -~]+$/.test(event.key) && event.key !== "Process") return event.key.length > 1 ? event.key : event.key.toLowerCase();
+  return event.code.match(/^Key(.)$/)?.[1].toLowerCase();
+}

@@ -1,25 +1,48 @@
 // The main page: a string, a cluster or an overview, beside the map.
 
 import { ask, clustersIn, served } from "./api.js";
-import { counted, h, number } from "./dom.js";
+import { counted, h, number, shortened } from "./dom.js";
+import { glossary } from "./glossary.js";
 import { ClusterMap } from "./map.js";
-import { chips, choice, clusterLink, currentView, heading, inView, more, phraseLink, table, title } from "./parts.js";
+import {
+  chips,
+  choice,
+  clusterLink,
+  currentView,
+  heading,
+  inView,
+  matchCluster,
+  phraseLink,
+  results,
+  title,
+} from "./parts.js";
+import { current } from "./state.js";
 import { stringPanel } from "./string.js";
+import { table } from "./table.js";
+
+const MEMBERS = 40;
+const COLUMNS = [
+  { name: "string", heading: "Member", cell: (member) => phraseLink(member.string) },
+  { name: "figure", heading: "Count", cell: (member) => number(member.count) },
+  { name: "figure", heading: "Typicality", cell: (member) => member.similarity.toFixed(2) },
+];
 
 const panel = h("article");
 const map = new ClusterMap();
-const element = h("div.explore", {}, panel, map.element);
+// The map comes first, so that the keyboard need not pass every link of the panel to reach it.
+const element = h("div.explore", {}, map.element, panel);
 
 export async function explorePage(values) {
   const view = currentView();
   const draw = values.get("q") ? stringPanel : values.get("cluster") ? clusterPanel : overviewPanel;
-  const { content, mark } = await draw(values, view);
+  let drawn = {};
+  const content = await results(async () => (drawn = await draw(values, view)).content);
   function show() {
     panel.replaceChildren(h("div", {}, content));
     element.classList.toggle("overview", draw === overviewPanel);
-    map.show(view, mark, values.get("at"));
+    map.show(view, drawn.mark, values.get("at"));
   }
-  return { element, show };
+  return { element, show, title: drawn.title };
 }
 
 async function overviewPanel(_, view) {
@@ -27,24 +50,29 @@ async function overviewPanel(_, view) {
   const sizes = [counted(characters, "character"), counted(documents, "document"), counted(groups, "group")];
   const starts = h("section");
   // Ranking a large corpus's terms takes a moment, which the search box need not wait for.
-  ask("terms", { limit: 40, view }).then(
-    ({ terms }) =>
-      terms.length && starts.append(heading("Start with a term"), chips(terms.map((term) => phraseLink(term.string)))),
-    (failure) => starts.append(h("p.quiet", {}, failure.message)),
-  );
+  results(async () => {
+    const { terms } = await ask("terms", { limit: 40, view });
+    return terms.length > 0 && [heading("Start with a term"), chips(terms.map((term) => phraseLink(term.string)))];
+  }).then((content) => starts.append(h("div", {}, content)));
   const help = "Search for any string, whether or not the corpus has it, or open a cluster on the map.";
-  return { content: [title(sample ? "The bundled sample" : path, sizes.join(" · ")), h("p", {}, help), starts] };
+  const name = sample ? "The bundled sample" : path;
+  const explained = glossary("group", "cluster", "view");
+  return { content: [title(name, sizes.join(" · ")), explained, h("p", {}, help), starts], title: name };
 }
 
-async function clusterPanel(values, view) {
-  const limit = values.get("limit") ?? 40;
-  const { members } = await ask("cluster", { cluster: values.get("cluster"), view, limit, raw: values.get("raw") });
-  const cluster = Number(values.get("cluster"));
+async function clusterPanel(address, view) {
+  await matchCluster();
+  const values = { cluster: current().values.get("cluster"), view, raw: address.get("raw") };
+  if (values.cluster === null) return overviewPanel(address, view);
+  const { members, total } = await ask("cluster", { ...values, limit: MEMBERS });
+  const cluster = Number(values.cluster.normalize("NFKC"));
   const typical = members.slice(0, 3).map((member) => member.string);
-  const rows = members.map((member) => [phraseLink(member.string), number(member.count), member.similarity.toFixed(2)]);
+  const source = { name: "members", call: "cluster", field: "members", values, given: { rows: members, total } };
+  const links = typical.map((string) => [phraseLink(string, shortened(string, 30)), " "]);
   const content = [
-    h("h1", {}, typical.length ? typical.map((string) => [phraseLink(string), " "]) : `Cluster ${cluster}`),
+    h("h1", {}, typical.length ? links : `Cluster ${cluster}`),
     h("p.lead", {}, clusterLink(cluster, view), ` of ${number(clustersIn(view))} in ${view}`),
+    glossary("cluster", "view", "group", "typicality"),
     h(
       "div.tools",
       {},
@@ -55,10 +83,7 @@ async function clusterPanel(values, view) {
       h("a.button", { href: inView("terms", { cluster }) }, "Its terms"),
       typical.length > 0 && h("a.button", { href: inView("seeds", { seed: typical }) }, "Grow a list"),
     ),
-    rows.length
-      ? table("table.members", ["Member", "Count", "Typicality"], rows)
-      : h("p.quiet", {}, "It has no whole phrase."),
-    more(rows.length, limit),
+    await table({ ...source, columns: COLUMNS, noun: "member", size: MEMBERS, empty: "It has no whole phrase." }),
   ];
-  return { content, mark: { cluster } };
+  return { content, mark: { cluster }, title: `Cluster ${cluster}: ${typical.join(" ")}` };
 }

@@ -1,69 +1,100 @@
-// Draws the page that the address names. A page is an async function from the address's values to elements.
+// Draws the page that the address names.
+// A page is an async function from the address's values to {element, show, title}. It changes nothing that is in sight:
+// `show` does, and is called only if no later page has been asked for meanwhile.
 
 import { served } from "./api.js";
-import { h, visible } from "./dom.js";
+import { h, shortened } from "./dom.js";
 import { explorePage } from "./explore.js";
 import { inView } from "./parts.js";
+import { proposalsPage } from "./proposals.js";
 import { showSearch } from "./search.js";
 import { seedsPage } from "./seeds.js";
-import { current } from "./state.js";
+import { current, redraw } from "./state.js";
 import { termsPage } from "./terms.js";
 import { textPage } from "./text.js";
 import { verbsPage } from "./verbs.js";
+import { calm } from "./warning.js";
+
+const LONGEST_CLICK_MS = 1000;
 
 const pages = new Map(
   Object.entries({
     ...(served.index && { explore: explorePage, terms: termsPage, seeds: seedsPage, text: textPage }),
     ...(served.verbs && { verbs: verbsPage }),
+    ...(served.reviews.verbs && { proposals: proposalsPage }),
   }),
 );
-const [main, nav, error] = ["main", "nav", "#error"].map((selector) => document.querySelector(selector));
-/** Where each page was left, so that a seed list or a pasted text survives a look at one of its phrases. */
+const [main, nav] = ["main", "nav"].map((selector) => document.querySelector(selector));
+/** Each tab leads to where its page was left, so that filters or a pasted text survive a look at a phrase. */
+const tabs = new Map([...pages.keys()].map((name) => [name, h("a", { id: `tab-${name}` }, name)]));
 const leftAt = new Map();
 let latest = 0;
+let shown;
 let subject;
+let released;
 
-function drawTabs(page) {
-  const tab = (name) =>
-    h(
-      "a",
-      { href: leftAt.get(name) ?? inView(name), id: `tab-${name}`, "aria-current": name === page && "page" },
-      name,
-    );
-  nav.replaceChildren(...[...pages.keys()].map(tab));
+function markTabs(page) {
+  for (const [name, tab] of tabs) {
+    tab.href = name === page ? inView(name) : (leftAt.get(name) ?? inView(name));
+    tab.ariaCurrent = name === page ? "page" : null;
+  }
 }
 
-async function draw() {
+/** Finds what stands for the focused element once it is drawn anew: one with its id, or in its place in a table. */
+function focusFinder() {
+  const focused = document.activeElement;
+  const place = focused.closest("tr[data-review]")?.sectionRowIndex;
+  return () => {
+    if (focused.isConnected) return focused;
+    const line = document.querySelectorAll("tr[data-review]")[place];
+    const button = focused.value && line?.querySelector(`button[value=${focused.value}]`);
+    return button || line || document.getElementById(focused.id) || main;
+  };
+}
+
+async function draw(event) {
   const turn = ++latest;
   const { page: named, values } = current();
   const page = pages.has(named) ? named : [...pages.keys()][0];
+  if (event?.oldURL) {
+    leftAt.set(shown, new URL(event.oldURL).hash || "#");
+    calm();
+  }
+  shown = page;
   showSearch(page, values.get("q") ?? "");
+  markTabs(page);
   main.setAttribute("aria-busy", "true");
-  const outcome = await pages
-    .get(page)(values)
-    .catch((failure) => failure);
+  const { element, show, title = page } = await pages.get(page)(values);
+  await released;
   if (turn !== latest) return;
 
-  const focused = document.activeElement;
-  const failed = outcome instanceof Error;
-  error.hidden = !failed;
-  error.textContent = failed ? outcome.message : "";
-  if (!failed) {
-    leftAt.set(page, location.hash);
-    outcome.show?.();
-    if (main.firstChild !== outcome.element) main.replaceChildren(outcome.element);
-  }
-  drawTabs(page);
+  const focused = focusFinder();
+  if (main.firstChild !== element) main.replaceChildren(element);
+  show?.();
   main.removeAttribute("aria-busy");
-  document.title = `${visible(values.get("q") ?? "") || page} · substrindex`;
-  if (!focused.isConnected) (document.getElementById(focused.id) ?? main).focus({ preventScroll: true });
+  document.title = `${shortened(title, 60)} · substrindex`;
+  if (focused() !== document.activeElement) focused().focus({ preventScroll: true });
 
   const drawn = JSON.stringify([page, values.get("q"), values.get("cluster"), values.get("start")]);
   if (drawn !== subject) scrollTo(0, history.state?.scrolled ?? 0);
   subject = drawn;
 }
 
+nav.append(...tabs.values());
 history.scrollRestoration = "manual";
 addEventListener("scrollend", () => history.replaceState({ scrolled: scrollY }, ""));
+// A click is lost if what was pressed is drawn anew before the release.
+addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_CLICK_MS);
+  });
+});
 addEventListener("hashchange", draw);
+addEventListener("redraw", draw);
+// A link to where the page already is changes no address, but after a failure it must ask again.
+addEventListener("click", (event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!event.defaultPrevented && event.target.closest("a")?.href === location.href) redraw();
+});
 draw();

@@ -2,22 +2,22 @@
 
 import { ask } from "./api.js";
 import { Camera, MARGIN } from "./camera.js";
-import { h, visible } from "./dom.js";
+import { h, letterOf, shortened, visible } from "./dom.js";
 import { chooseLabels } from "./labels.js";
 import { hue, inView, viewChoice } from "./parts.js";
-import { changed, current, go, remember } from "./state.js";
+import { current, go, remember } from "./state.js";
 
-const HELP = "Drag or use the arrows to move, scroll or + − to zoom, click or Enter to open.";
+const HELP = matchMedia("(pointer: coarse)").matches
+  ? "Tap to open. Two fingers move and zoom."
+  : "Drag or use the arrows to move, scroll or + − to zoom, click or Enter to open.";
 const LONGEST_LABEL = 12;
 const REACH = 18;
 const ROOM_FOR_LINES = 8000;
+const DOUBLE_CLICK_MS = 300;
 const FONT = "12px";
 
-function shortened(string) {
-  const characters = [...visible(string)];
-  const longest = /^[\0-\u2e7f]*$/.test(string) ? 2 * LONGEST_LABEL : LONGEST_LABEL; // Narrow scripts fit twice as many.
-  return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : characters.join("");
-}
+/** Narrow scripts fit twice as many characters. */
+const asLabel = (string) => shortened(string, /^[\0-\u2e7f]*$/.test(string) ? 2 * LONGEST_LABEL : LONGEST_LABEL);
 
 /** A lone character says little of its cluster, so longer members go first. */
 function namesOf({ cluster, members }) {
@@ -36,17 +36,20 @@ export class ClusterMap {
   #labels;
   #frame;
   #timer;
+  #opening;
 
   constructor() {
     this.canvas = h("canvas");
     this.layer = h("div.labels");
     const attributes = { tabindex: 0, role: "application", "aria-label": `Map of the clusters. ${HELP}` };
+    attributes["aria-keyshortcuts"] = "m";
     this.surface = h("div.surface", attributes, this.canvas, this.layer);
     this.camera = new Camera(this.surface, () => this.#moved());
     this.caption = h("p.caption", { "aria-live": "polite" });
     this.views = h("div");
     const button = (label, sign, onclick) => h("button", { "aria-label": label, title: label, onclick }, sign);
     const buttons = [
+      h("button.to-map", { title: "Go to the map (m)", onclick: () => this.#visit() }, "Map"),
       button("Zoom out", "−", () => this.camera.zoomBy(1 / 1.6)),
       button("Zoom in", "+", () => this.camera.zoomBy(1.6)),
       button("Show the whole map", "All", () => this.camera.reset()),
@@ -56,7 +59,8 @@ export class ClusterMap {
     const { surface, camera } = this;
     surface.addEventListener("pointermove", (event) => this.#point(this.#under(event)));
     surface.addEventListener("pointerleave", () => this.#point(undefined));
-    surface.addEventListener("click", (event) => event.target.closest("a") || this.#open(this.#under(event)));
+    surface.addEventListener("click", (event) => this.#click(event));
+    addEventListener("keydown", (event) => letterOf(event) === "m" && surface.isConnected && this.#visit());
     surface.addEventListener("keydown", (event) => {
       const central = this.#nearest([camera.width / 2, camera.height / 2], Infinity);
       if (event.key === "Enter") this.#open(central);
@@ -70,8 +74,8 @@ export class ClusterMap {
   async show(view, mark, at) {
     const turn = ++this.#shown;
     clearTimeout(this.#timer);
-    // A cluster's number means nothing in another view.
-    this.views.replaceChildren(viewChoice((other) => changed({ view: other, cluster: null, at: null })) || "");
+    clearTimeout(this.#opening);
+    this.views.replaceChildren(viewChoice() || "");
     const isNewView = view !== this.#view;
     if (isNewView) this.#use(undefined, [], "Laying out the clusters…");
     if (!this.#layouts.has(view))
@@ -103,9 +107,31 @@ export class ClusterMap {
     const { camera } = this;
     if (at?.length === 3 && at.every(Number.isFinite)) return camera.place(...at);
     if (isNewView || !this.#marked) camera.place(0.5, 0.5, 1);
-    if (!this.#marked || camera.zoom === 1) return;
-    if (!this.#inSight(this.#marked, -30)) camera.place(this.#marked.x, this.#marked.y, camera.zoom);
-    this.#record();
+    this.#measure();
+    if (this.#marked && !this.#inSight(this.#marked, -30)) {
+      if (camera.zoom > 1) camera.place(this.#marked.x, this.#marked.y, camera.zoom);
+      else camera.place(0.5, 0.5, 1);
+    }
+    if (camera.zoom > 1) this.#record();
+  }
+
+  #measure() {
+    Object.assign(this.camera, { width: this.surface.clientWidth, height: this.surface.clientHeight });
+  }
+
+  #visit() {
+    this.surface.focus({ preventScroll: true });
+    if (getComputedStyle(this.element).position !== "sticky") scrollTo(0, 0);
+  }
+
+  /** Opening a cluster moves the map, so it waits to see that the click is not half of a double one. */
+  #click(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // A label is a link, and opens in a new tab.
+    event.preventDefault();
+    clearTimeout(this.#opening);
+    const point = this.#under(event);
+    this.#point(point);
+    if (event.detail < 2) this.#opening = setTimeout(() => this.#open(point), DOUBLE_CLICK_MS);
   }
 
   #measured({ clusters }) {
@@ -123,7 +149,7 @@ export class ClusterMap {
   #lines(strings, most) {
     const context = this.canvas.getContext("2d");
     context.font = `${FONT} ${getComputedStyle(document.body).fontFamily}`;
-    const lines = [...new Set(strings)].slice(0, most).map(shortened);
+    const lines = [...new Set(strings)].slice(0, most).map(asLabel);
     return { lines, widths: lines.map((line) => context.measureText(line).width + 8) };
   }
 
@@ -158,7 +184,7 @@ export class ClusterMap {
   }
 
   #open(point) {
-    if (point) go(this.#address(point));
+    if (point && this.surface.isConnected) go(this.#address(point));
   }
 
   #point(point) {
@@ -187,7 +213,7 @@ export class ClusterMap {
   }
 
   #draw() {
-    Object.assign(this.camera, { width: this.surface.clientWidth, height: this.surface.clientHeight });
+    this.#measure();
     this.#drawDots();
     this.#drawLabels();
   }

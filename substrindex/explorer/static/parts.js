@@ -1,8 +1,9 @@
 // The pieces that several pages share.
 
-import { clustersIn, served, views } from "./api.js";
-import { h, visible } from "./dom.js";
-import { changed, current, go, href } from "./state.js";
+import { ask, clustersIn, views } from "./api.js";
+import { h, number, visible } from "./dom.js";
+import { changed, current, href, redraw, remember } from "./state.js";
+import { Refusal, action, warn } from "./warning.js";
 
 export const VIEW_MEANINGS = {
   blend: "same kind of thing",
@@ -43,73 +44,75 @@ export const chips = (items) =>
     items.map((item) => h("li", {}, item)),
   );
 
-/** A row with a label, a bar filled to `share`, and a figure. */
-export const bar = (label, share, figure) =>
-  h(
-    "li",
-    { "--share": Math.max(0, share) },
-    label,
-    h("span.bar", { "aria-hidden": "true" }),
-    h("span.figure", {}, figure),
-  );
-
 /** Links of which one is chosen. `options` holds [value, label], and the value null is the default. */
-export function choice(name, options, address = (value) => changed({ [name]: value })) {
+export function choice(name, options, address = (value) => changed({ [name]: value, limit: null })) {
   const chosen = current().values.get(name);
-  const link = ([value, label]) =>
-    h("a", { href: address(value), id: `${name}-${value}`, "aria-current": chosen === value && "true" }, label);
+  function link([value, label]) {
+    const attributes = { href: address(value), id: `${name}-${value}`, "aria-current": chosen === value && "true" };
+    // The address may have changed since the link was drawn, as when this very click ends the typing of a filter.
+    return h("a", { ...attributes, onclick: ({ target }) => (target.href = address(value)) }, label);
+  }
   return h("div.choice", { role: "group", "aria-label": name }, options.map(link));
 }
 
-export const viewChoice = (address) =>
-  views.length > 1 &&
-  choice(
-    "view",
-    views.map((view, place) => [place ? view : null, view]),
-    address,
-  );
-
-/** A button for a longer list, unless this one is complete or at the server's limit. */
-export function more(shown, limit, total = Infinity) {
-  if (shown < limit || shown >= Math.min(total, served.limits.rows)) return null;
-  const onclick = () => go(changed({ limit: Math.min(3 * limit, served.limits.rows) }));
-  return h("button.more", { id: "more", onclick }, "Show more");
+/** A cluster's number means nothing in another view, so the link says which view it is from. */
+export function viewChoice() {
+  function address(view) {
+    const { values } = current();
+    const from = values.get("cluster") ? (values.get("from") ?? currentView()) : null;
+    return changed({ view, from: (view ?? views[0]) === from ? null : from, at: null });
+  }
+  const options = views.map((view, place) => [place ? view : null, view]);
+  return views.length > 1 && choice("view", options, address);
 }
 
-export const table = (selector, headers, rows) =>
-  h(
-    selector,
-    {},
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        headers.map((header) => h("th", { scope: "col" }, header)),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      rows.map((cells) =>
-        h(
-          "tr",
-          {},
-          cells.map((cell) => h("td", {}, cell)),
-        ),
-      ),
-    ),
-  );
+/** Replace a cluster that the address brings from another view by the one that matches it in this. */
+export async function matchCluster() {
+  const [{ values }, address] = [current(), location.hash];
+  if (!values.has("from") || !values.get("cluster")) return;
+  const asked = { cluster: values.get("cluster"), from: values.get("from"), view: currentView() };
+  const { cluster } = await ask("matching_cluster", asked);
+  if (location.hash === address) remember({ cluster, from: null });
+}
 
-export function copyButton(label, lines) {
-  async function onclick({ target }) {
-    try {
-      await navigator.clipboard.writeText(lines.map((line) => `${line}\n`).join(""));
-      target.textContent = "Copied";
-    } catch {
-      target.textContent = "The browser refuses to copy";
-    }
+/** What `work` gives. If it fails: the refusal in its place, or `meanwhile` and a warning with a retry. */
+export async function results(work, meanwhile) {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Refusal) return h("p.refusal", { role: "alert" }, error.message);
+    warn(error.message, redraw);
+    return meanwhile ?? h("p.quiet", {}, "This did not load. ", h("button", { onclick: redraw }, "Load it"));
   }
-  return h("button", { onclick }, label);
+}
+
+/**
+ * A page whose controls stay in place while its slots are filled anew, so that nothing typed or half clicked is lost.
+ * `build` is given the slots, once. The function that is returned takes their contents, and gives the page.
+ */
+export function framed(build) {
+  const slots = Array.from({ length: build.length }, () => h("div.slot"));
+  let element;
+  return (...contents) => ({
+    element: (element ??= build(...slots)),
+    show: () => slots.forEach((slot, place) => slot.replaceChildren(...h("div", {}, contents[place]).childNodes)),
+  });
+}
+
+/** `lines` gives the strings at the click, or a promise of them. */
+export function copyButton(label, lines) {
+  const button = h("button", { onclick: action(copy) }, label);
+  async function copy() {
+    if (!navigator.clipboard) throw new Refusal("The browser lets only a page on localhost copy; download instead.");
+    const strings = Promise.resolve(lines());
+    const text = strings.then((all) => new Blob([all.map((line) => `${line}\n`).join("")], { type: "text/plain" }));
+    // A browser allows copying only just after a click, so it gets the promise at once.
+    const written = navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    const [all, copying] = await Promise.allSettled([strings, written, text]);
+    if (all.reason) throw all.reason;
+    if (copying.reason) throw new Refusal("The browser refuses to copy; download instead.");
+    button.textContent = `Copied ${number(all.value.length)}`;
+    setTimeout(() => (button.textContent = label), 2500);
+  }
+  return button;
 }

@@ -1,7 +1,7 @@
 // The search box and its completions.
 
 import { ask } from "./api.js";
-import { h, number, visible } from "./dom.js";
+import { h, isComposing, letterOf, number, visible } from "./dom.js";
 import { inView } from "./parts.js";
 import { go, href } from "./state.js";
 
@@ -11,10 +11,13 @@ let searchesVerbs = false;
 let completions = [];
 let active = -1;
 let latest = 0;
+let shown;
 
 export function showSearch(page, string) {
-  searchesVerbs = page === "verbs";
-  input.placeholder = searchesVerbs ? "A verb, or a noun with its case" : "Any string";
+  searchesVerbs = page === "verbs" || page === "proposals";
+  input.placeholder = searchesVerbs ? "A verb or a noun" : "Any string";
+  if (shown === `${page} ${string}`) return; // The same page is drawn again, and the next search may be half typed.
+  shown = `${page} ${string}`;
   input.value = string;
   close();
 }
@@ -46,6 +49,7 @@ function close() {
 
 function search(string) {
   close();
+  input.value = string;
   const values = { q: string || null };
   go(searchesVerbs ? href("verbs", values) : inView("explore", values));
 }
@@ -60,7 +64,7 @@ input.addEventListener("input", async () => {
 });
 
 input.addEventListener("keydown", (event) => {
-  if (event.isComposing) return; // These keys belong to the input method while it converts kana.
+  if (isComposing(event)) return; // These keys belong to the input method while it converts kana.
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step && completions.length) {
     event.preventDefault();
@@ -80,7 +84,7 @@ input.form.addEventListener("submit", (event) => {
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea")) return;
+  if (letterOf(event) !== "/") return;
   event.preventDefault();
   input.focus();
   input.select();

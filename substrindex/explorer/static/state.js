@@ -1,4 +1,4 @@
-// All state is in the address, as "#page?name=value". The browser never sends that part to a server.
+// What is shown is in the address, as "#page?name=value". The browser never sends that part to a server.
 
 export function encode(values) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
@@ -22,8 +22,12 @@ export function changed(changes) {
   return href(page, { ...kept, ...changes });
 }
 
+export const redraw = () => dispatchEvent(new Event("redraw"));
+
+/** Going to where the page is asks again. */
 export function go(address) {
-  location.hash = address;
+  if (new URL(address, location).href === location.href) redraw();
+  else location.hash = address;
 }
 
 /** Record values in the address, with no new step in the history and nothing drawn again. */

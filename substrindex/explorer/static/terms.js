@@ -1,50 +1,63 @@
-// The ranked terms.
+// The ranked terms, to review.
 
-import { ask } from "./api.js";
+import { served } from "./api.js";
 import { h, number, printable } from "./dom.js";
-import { clusterLink, copyButton, currentView, more, phraseLink, table, title, viewChoice } from "./parts.js";
-import { changed, go } from "./state.js";
+import { clusterLink, currentView, framed, matchCluster, phraseLink, results, title, viewChoice } from "./parts.js";
+import { Review } from "./review.js";
+import { changed, current, go } from "./state.js";
+import { table, tableTools } from "./table.js";
 
 const FILTERS = { min_length: "Least length", min_count: "Least count", cluster: "Cluster" };
+const COLUMNS = [
+  { name: "string", heading: "Term", cell: (term) => phraseLink(term.string) },
+  { name: "rank", heading: "Rank", cell: (_, place) => number(place + 1) },
+  { name: "figure", heading: "Count", cell: (term) => number(term.count) },
+  { name: "documents", heading: "Documents", cell: (term) => number(term.documents) },
+  { name: "class", heading: "Cluster", cell: (term) => clusterLink(term.cluster) },
+  { name: "example", heading: "Example", cell: example },
+];
 
-export async function termsPage(values) {
-  const limit = values.get("limit") ?? 100;
-  const filters = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, values.get(name)]));
-  const { terms } = await ask("terms", { ...filters, limit, view: currentView() });
-  const row = (term, place) => [
-    number(place + 1),
-    phraseLink(term.string),
-    number(term.count),
-    number(term.documents),
-    clusterLink(term.cluster),
-    example(term),
-  ];
-  const element = h(
+const eachFilter = (value) => Object.fromEntries(Object.keys(FILTERS).map((name) => [name, value(name)]));
+const apply = () => go(changed({ ...typed(), limit: null }));
+const inputs = eachFilter((name) => h("input", { id: name, inputmode: "numeric", placeholder: "any", onchange: apply }));
+const typed = () => eachFilter((name) => inputs[name].value.trim() || null);
+
+const review = served.index && new Review("terms");
+const source = { name: "terms", call: "terms", review };
+const frame = framed((choices, list) =>
+  h(
     "div.page",
     {},
     title("Terms", "The corpus’s words and phrases, the most term-like first."),
     h(
       "div.tools",
       {},
-      viewChoice((view) => changed({ view, cluster: null })),
-      Object.entries(FILTERS).map(([name, label]) => filter(name, label, values.get(name))),
-      copyButton(
-        "Copy terms",
-        terms.map((term) => term.string),
-      ),
+      choices,
+      Object.entries(FILTERS).map(([name, label]) => h("label", {}, label, inputs[name])),
+      // These go by what the boxes hold, whether or not the list has caught up.
+      tableTools({ ...source, values: () => ({ ...typed(), view: currentView() }), copy: "Copy terms" }),
     ),
-    terms.length
-      ? table("table.terms", ["Rank", "Term", "Count", "Documents", "Cluster", "Example"], terms.map(row))
-      : h("p.quiet", {}, "No term meets these conditions."),
-    more(terms.length, limit),
-  );
-  return { element };
-}
+    review.element,
+    list,
+  ),
+);
 
-function filter(name, label, value) {
-  const onchange = ({ target }) => go(changed({ [name]: target.value || null }));
-  const min = name === "cluster" ? 0 : 1;
-  return h("label", {}, label, h("input", { id: name, type: "number", min, value, placeholder: "any", onchange }));
+export async function termsPage() {
+  const list = await results(async () => {
+    await matchCluster();
+    const values = { ...eachFilter((name) => current().values.get(name)), view: currentView() };
+    const empty = "No term meets these conditions.";
+    return table({ ...source, values, columns: COLUMNS, noun: "term", skip: review.skip, tools: false, empty });
+  });
+  const page = frame([viewChoice(), Review.showing()], list);
+  function show() {
+    page.show();
+    for (const [name, input] of Object.entries(inputs)) {
+      const value = current().values.get(name) ?? "";
+      if (value !== input.dataset.drawn) input.value = input.dataset.drawn = value; // Else it may be half typed.
+    }
+  }
+  return { ...page, show };
 }
 
 function example({ example, string }) {

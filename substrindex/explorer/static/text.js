@@ -1,51 +1,66 @@
 // A pasted text, with its phrases coloured by class.
 
 import { ask, clustersIn, served } from "./api.js";
-import { h, number } from "./dom.js";
-import { chips, choice, clusterLink, currentView, heading, hue, phraseLink, title, viewChoice } from "./parts.js";
-import { changed, go } from "./state.js";
+import { counted, h, isComposing, number } from "./dom.js";
+import {
+  chips,
+  choice,
+  clusterLink,
+  currentView,
+  framed,
+  heading,
+  hue,
+  phraseLink,
+  results,
+  title,
+  viewChoice,
+} from "./parts.js";
+import { changed, go, remember } from "./state.js";
+import { tableTools } from "./table.js";
 
 const CUTS = [8, 32, 128];
-const LEGEND_CLASSES = 12;
-const LEGEND_PHRASES = 12;
 const HAS_WORD = /[\p{L}\p{N}]/u;
 
 const submit = () => go(changed({ text: box.value || null }));
-// The box outlives each drawing, so that an edit survives a change of view.
 const box = h("textarea", {
   rows: 4,
   "aria-label": "Text",
   placeholder: `Paste a text of up to ${number(served.limits.text)} characters`,
   oninput: (event) => event.inputType === "insertFromPaste" && submit(),
-  onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(),
+  onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isComposing(event) && submit(),
 });
-const results = h("div");
 const lead = "Classes that are alike have close colours. Point at a phrase to see the others of its class.";
-const element = h("div.page.narrow", {}, title("Text", lead), box, results);
-let shownText;
+const frame = framed((choices, colouring) =>
+  h(
+    "div.page.narrow",
+    {},
+    title("Text", lead),
+    box,
+    h("div.tools", {}, h("button.primary", { id: "annotate", onclick: submit }, "Colour it"), choices),
+    colouring,
+  ),
+);
+let addressed = "";
 
 export async function textPage(values) {
-  const [text, view] = [values.get("text") ?? "", currentView()];
-  const cut = values.get("clusters") && Math.min(Number(values.get("clusters")), clustersIn(view));
-  const { phrases } = text ? await ask("annotate", { text, view, clusters: cut }) : { phrases: [] };
-  const classes = cut ?? clustersIn(view);
+  // Another text in the address replaces the box's. Otherwise the box may have been edited, and it decides.
+  if (values.has("text") && values.get("text") !== addressed) box.value = values.get("text");
+  const [text, view] = [box.value, currentView()];
+  remember({ text: text || null });
+  addressed = text;
+  const asked = values.get("clusters");
+  const cut = Number(asked) > clustersIn(view) ? clustersIn(view) : asked;
+  const classes = Number(cut) || clustersIn(view);
   const cuts = CUTS.filter((size) => size < clustersIn(view)).map((size) => [String(size), String(size)]);
+  const choices = [viewChoice(), choice("clusters", [...cuts, [null, `${number(clustersIn(view))} classes`]])];
 
-  const content = [
-    h(
-      "div.tools",
-      {},
-      h("button.primary", { id: "annotate", onclick: submit }, "Colour it"),
-      viewChoice(),
-      choice("clusters", [...cuts, [null, `${number(clustersIn(view))} classes`]]),
-    ),
-    phrases.length > 0 && [coloured(text, phrases, classes), legend(phrases, classes, Boolean(cut))],
-  ];
-  function show() {
-    if (text !== shownText) box.value = shownText = text;
-    results.replaceChildren(h("div", {}, content));
-  }
-  return { element, show };
+  const colouring = await results(async () => {
+    const source = { name: "phrases", call: "annotate", values: { text, view, clusters: cut } };
+    const { phrases } = text ? await ask(source.call, source.values) : { phrases: [] };
+    const summary = h("div.summary", {}, h("span.count", {}, counted(phrases.length, "phrase")), tableTools(source));
+    return phrases.length > 0 && [summary, coloured(text, phrases, classes), legend(phrases, classes, Boolean(cut))];
+  });
+  return frame(choices, colouring);
 }
 
 const hasClass = ({ string, cluster }, classes) => cluster < classes && HAS_WORD.test(string);
@@ -88,8 +103,8 @@ function legend(phrases, classes, isCut) {
       {},
       isCut ? h("span.cluster", { "--hue": hue(cluster, classes) }, `class ${cluster}`) : clusterLink(cluster),
     ),
-    h("dd", {}, chips([...members.keys()].slice(0, LEGEND_PHRASES).map((string) => phraseLink(string)))),
+    h("dd", {}, chips([...members.keys()].map((string) => phraseLink(string)))),
   ];
-  const rows = shared.slice(0, LEGEND_CLASSES).map(row);
+  const rows = shared.map(row);
   return rows.length > 0 && h("section", {}, heading("Classes with several phrases here"), h("dl.legend", {}, rows));
 }
