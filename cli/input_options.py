@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from substrindex.corpus.readers.formats import FORMATS
-from substrindex.corpus.readers.plain import DOCUMENT_SPLITS
+from substrindex.corpus.readers.choices import DOCUMENT_SPLITS, FORMAT_NAMES
 
 _PANEL = "Reading"
 
@@ -17,7 +16,7 @@ InputFormatOption = Annotated[
     typer.Option(
         "--input-format",
         metavar="NAME",
-        help=f"One of {', '.join(FORMATS)}. By default each file's suffix or first line tells.",
+        help=f"One of {', '.join(FORMAT_NAMES)}. By default each file's suffix or first line tells.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -26,7 +25,7 @@ EncodingOption = Annotated[
     typer.Option(
         "--encoding",
         metavar="NAME",
-        help="The encoding of the files, such as shift_jis, euc-jp or utf-16. UTF-8 by default.",
+        help="The encoding of the files, such as shift_jis, gb18030, cp949 or utf-16. UTF-8 by default.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -35,7 +34,8 @@ TextFieldOption = Annotated[
     typer.Option(
         "--text-field",
         metavar="NAME",
-        help="The field or column that holds the text, if it is not named text. Repeat it to join several.",
+        help="The field that holds the text, if it is not named text: a name, a dotted path such as posts.body,"
+        " or a column's number in a table with no header. Repeat it to join several.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -45,6 +45,15 @@ AttributeOption = Annotated[
         "--attribute",
         metavar="FIELD",
         help="A field or column to keep with each document, such as year; or file, or folder. Repeatable.",
+        rich_help_panel=_PANEL,
+    ),
+]
+SheetOption = Annotated[
+    str | None,
+    typer.Option(
+        "--sheet",
+        metavar="NAME",
+        help="The sheet of a workbook that has several, by name or number.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -63,6 +72,7 @@ _OPTIONS = {
     "encoding": (EncodingOption, None),
     "text_field": (TextFieldOption, None),
     "documents": (DocumentsOption, "file"),
+    "sheet": (SheetOption, None),
     "attribute": (AttributeOption, None),
 }
 

@@ -10,8 +10,8 @@ from substrindex.corpus.documents import Document
 from substrindex.corpus.readers.corpus import read
 from substrindex.corpus.readers.fields import Fields
 from substrindex.corpus.readers.files import STDIN, name_of, numbered, open_text
-from substrindex.corpus.readers.formats import FORMATS, format_by_first_line, format_by_suffix
-from substrindex.corpus.readers.source import Source
+from substrindex.corpus.readers.formats import FORMATS, format_by_first_line, format_by_suffix, is_binary
+from substrindex.corpus.readers.source import Reading, Source
 from substrindex.errors import InputError
 
 _PLAIN = FORMATS["text"]
@@ -43,17 +43,16 @@ def batches(passages: Iterator[Passage], characters: int) -> Iterator[list[Passa
     yield batch
 
 
-def read_passages(
-    paths: Sequence[Path], input_format: str | None, encoding: str | None, text_fields: Sequence[str], documents: str
-) -> Iterator[Passage]:
-    options: dict[str, Any] = {"encoding": encoding, "text_field": text_fields, "documents": documents}
-    files = read(*paths, input_format=input_format, **options).files
+def read_passages(paths: Sequence[Path], reading: dict[str, Any]) -> Iterator[Passage]:
+    """`reading` holds the keywords of `substrindex.read`."""
+    files = read(*paths, **reading).files
     for path in files:
-        format_ = FORMATS[input_format] if input_format else format_by_suffix(path)
-        if format_ in (None, _PLAIN):
-            passages = _from_text(path, format_ is _PLAIN, encoding, text_fields, documents)
+        format_ = FORMATS[reading["input_format"]] if reading["input_format"] else format_by_suffix(path)
+        if format_ in (None, _PLAIN) and not is_binary(path):
+            text_fields = reading["text_field"] or ()
+            passages = _from_text(path, format_ is _PLAIN, reading["encoding"], text_fields, reading["documents"])
         else:
-            passages = _from_documents(iter(read(path, input_format=input_format, **options)), path)
+            passages = _from_documents(iter(read(path, **reading)), path)
         for passage in passages:
             yield passage._replace(place={"file": name_of(path)} | passage.place) if files[1:] else passage
 
@@ -66,8 +65,8 @@ def _from_text(
         lines = numbered(stream)
         # Telling the format takes a line with text on it, and after a typed blank line none may come.
         if not is_plain and not stream.buffer.peek().isspace():  # type: ignore[attr-defined]
-            source = Source(path, stream, Fields(text_fields), documents)
-            format_ = format_by_first_line(source.first_line)
+            source = Source(path, stream, Reading(Fields(text_fields), documents))
+            format_ = format_by_first_line(source)
             if format_ is not _PLAIN:
                 yield from _from_documents(format_.read(source), path)
                 return

@@ -9,7 +9,7 @@ import typer
 
 from substrindex.errors import OptionError
 
-from .input_options import DocumentsOption, EncodingOption, InputFormatOption, TextFieldOption
+from .input_options import reads_texts
 from .options import DEFAULT_INDEX, CutOption, IndexOption, open_index
 from .output import JsonFlag, print_json, printable, say
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _CHARACTERS_AT_ONCE = 1 << 20
 
 
+@reads_texts
 def annotate(
     files: Annotated[
         list[Path] | None, typer.Argument(metavar="[FILE]...", help="Files or folders; by default stdin.")
@@ -34,10 +35,8 @@ def annotate(
         str | None, typer.Option(metavar="NAME", help="By default the index's first, and for features all.")
     ] = None,
     clusters: CutOption = None,
-    input_format: InputFormatOption = None,
-    encoding: EncodingOption = None,
-    text_field: TextFieldOption = None,
-    documents: DocumentsOption = "file",
+    *,
+    reading: dict[str, Any],
     as_json: JsonFlag = False,
 ) -> None:
     """Find the phrases of a text and their clusters, a line or a document at a time.
@@ -50,10 +49,7 @@ def annotate(
         raise OptionError("--text and files exclude each other; give one or the other")
     opened = open_index(index)
     opened.stored_view(view).checked_cut(clusters)  # A bad option is refused before any input is awaited.
-    if text is None:
-        passages = read_passages(files or [Path("-")], input_format, encoding, text_field or (), documents)
-    else:
-        passages = iter([Passage({"line": 1}, text)])
+    passages = read_passages(files or [Path("-")], reading) if text is None else iter([Passage({"line": 1}, text)])
     for batch in batches(passages, _CHARACTERS_AT_ONCE):
         if as_json:
             print_json(_records(opened, batch, view, clusters, features))

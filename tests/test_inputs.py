@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import json
 import lzma
 import sys
@@ -26,6 +27,7 @@ PLAIN = "\n".join(LINES)
 ROWS = [{"id": f"d{number}", "title": f"題{number}", "Text": text} for number, text in enumerate(LINES)]
 JSON_LINES = "".join(json.dumps(row) + "\n" for row in ROWS)
 TABLE = pd.DataFrame(ROWS)
+TABLE.to_excel(WORKBOOK := io.BytesIO())
 BY_LINE = {"documents": "line"}
 SAME_CORPUS = {
     "a.txt": (PLAIN, BY_LINE),
@@ -38,6 +40,10 @@ SAME_CORPUS = {
     "a.csv": (TABLE.to_csv(index=False), {}),
     "a.tsv": (TABLE.to_csv(index=False, sep="\t"), {}),
     "a.parquet": (TABLE.to_parquet(), {}),
+    "a.xlsx": (WORKBOOK.getvalue(), {}),
+    "a.html": ("<!DOCTYPE html>" + "".join(f"<p>{line}</p>" for line in LINES), BY_LINE),
+    "a.vtt": ("WEBVTT\n" + "".join(f"\n00:01.000 --> 00:02.000\n{line}\n" for line in LINES), BY_LINE),
+    "wrapped.json": (json.dumps({"records": ROWS}), {"text_field": "records.text"}),
     "field.jsonl": (JSON_LINES.replace("Text", "body"), {"text_field": "body"}),
     "wiki_00": ("".join(f'<doc id="{r["id"]}" url="u" title="題">\n{r["Text"]}\n</doc>\n' for r in ROWS), {}),
     "wiki_01": (JSON_LINES.replace("Text", "text"), {}),

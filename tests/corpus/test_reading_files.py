@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 
 from substrindex.corpus.documents import Document
+from substrindex.corpus.readers.choices import FORMAT_NAMES
 from substrindex.corpus.readers.corpus import read
 from substrindex.corpus.readers.files import open_text, read_lines
+from substrindex.corpus.readers.formats import FORMATS
 from substrindex.errors import InputError, OptionError
 
 if sys.version_info >= (3, 14):
@@ -26,9 +28,7 @@ COMPRESSORS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress,
 TEXT = "猫が眠る。\n犬が走る。"
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_a_damaged_archive_is_refused(suffix, damage):
 
 @pytest.mark.parametrize("name", ["a.tar.gz", "a.zip", "a.xlsx"])
 def test_a_container_is_not_taken_for_text(name):
-    with pytest.raises(InputError, match="unpack it"):
+    with pytest.raises(InputError, match="not what its suffix says"):
         texts(saved(name, gzip.compress(b"a.txt\0\0\0text")))
 
 
@@ -159,8 +159,8 @@ def test_a_folder_is_read_in_order_of_name_without_its_debris():
 
 def test_named_files_keep_their_order_even_if_hidden():
     corpus = read(saved("b", "1"), saved(".a", "2"), "b")
-    assert corpus.files == [Path("b"), Path(".a"), Path("b")]
-    assert [document.text for document in corpus] == ["1", "2", "1"]
+    assert corpus.files == [Path("b"), Path(".a")]
+    assert [document.text for document in corpus] == ["1", "2"]
     assert list(corpus) == list(corpus)
 
 
@@ -222,6 +222,90 @@ def test_a_pipe_gives_each_line_as_it_comes(monkeypatch):
         lines.close()
 
 
-def test_the_options_import_nothing_heavy():
-    code = "import sys, substrindex_cli.input_options; print(*{'numpy', 'pyarrow', 'h5py'} & set(sys.modules))"
+def test_the_options_name_every_format_and_import_no_reader():
+    assert tuple(FORMATS) == FORMAT_NAMES
+    heavy = {"numpy", "pyarrow", "h5py", "substrindex.corpus.readers.files"}
+    code = f"import sys, substrindex_cli.input_options; print(*{heavy} & set(sys.modules))"
     assert not subprocess.check_output([sys.executable, "-c", code]).strip()
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_padding_between_streams_hides_none_of_them(suffix):
+    parts = [COMPRESSORS[suffix](line.encode()) + b"\0" * 70_000 for line in ("一\n", "二\n", "三\n")]
+    assert texts(saved(f"a.txt{suffix}", b"".join(parts))) == ["一\n二\n三"]
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+@pytest.mark.parametrize("at", [0, 1, 12, -6])
+def test_a_later_stream_that_is_damaged_is_refused(suffix, at):
+    checked = {"options": {zstd.CompressionParameter.checksum_flag: 1}} if suffix == ".zst" else {}
+    stream = COMPRESSORS[suffix](TEXT.encode(), **checked)
+    later = bytearray(stream)
+    later[at] ^= 0x55
+    with pytest.raises(InputError, match=f"^a.txt{suffix}.*(damaged|not UTF-8)"):
+        texts(saved(f"a.txt{suffix}", stream + later))
+
+
+def test_zstd_with_its_longest_window():
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 28})
+    frame = bytearray(packer.compress(TEXT.encode()) + packer.flush())
+    frame[5] = (31 - 10) << 3  # The window's size, as --long=31 declares it. Compressing so would take 2 GB.
+    assert texts(saved("a.txt.zst", bytes(frame))) == [TEXT]
+
+
+@pytest.mark.parametrize(
+    ("named", "saved_as", "text"),
+    [
+        ("euc-kr", "cp949", "똠방각하 도서관"),
+        ("gbk", "gb18030", "米饭很香😋"),
+        ("gb2312", "gbk", "朱镕基"),
+        ("big5", "cp950", "圖書館裏€"),
+        ("tis-620", "cp874", "ห้องสมุด…"),
+        ("iso-2022-jp", "iso2022_jp_ext", "図書館ｶﾞ"),
+    ],
+)
+def test_an_encoding_means_what_windows_saves(named, saved_as, text):
+    path = saved("a.txt", text.encode(saved_as))
+    assert texts(path, encoding=named) == [text]
+    with pytest.raises(InputError, match=r"--encoding.*(gb18030 or big5.*cp949.*tis-620|iso-2022-jp)"):
+        texts(path)
+
+
+def test_gbk_has_windows_euro():
+    assert texts(saved("a.txt", b"5\x80"), encoding="gbk") == ["5€"]
+
+
+def test_iso_2022_jp_far_into_a_file_is_refused():
+    with pytest.raises(InputError, match="--encoding iso-2022-jp"):
+        texts(saved("a.txt", ("Received: x\n" * 20_000 + TEXT).encode("iso2022_jp")))
+
+
+@pytest.mark.parametrize("text", ["\ufeffabc", TEXT * 2])
+def test_utf8_is_not_read_as_another_encoding(text):
+    with pytest.raises(InputError, match="UTF-8 text, not gbk"):
+        texts(saved("a.txt", text), encoding="gbk")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.rtf", "{\\rtf1 a}", "rtf files are not read; save it as"),
+        ("a.txt", "{\\rtf1 a}", "RTF is not read; save it as"),
+        ("a.pdf", "%PDF-1.4", "pdftotext"),
+        ("a", "%PDF-1.4", "PDF is not read.*pdftotext"),
+        ("a.xls", "a", "save it as .xlsx"),
+        ("a.csv", b"PK\3\4", "zip or office file"),
+        ("a.txt", gzip.compress(b"a"), "end its name with .gz"),
+        ("a.xml", '<?xml version="1.0"?>\n<a>猫</a>', "XML; pass --input-format html"),
+        ("a.ass", "[Script Info]\nTitle: a", "convert them to .srt"),
+    ],
+)
+def test_what_is_not_prose_is_refused_by_name(name, content, message):
+    with pytest.raises(InputError, match=f"^{name}: .*{message}"):
+        texts(saved(name, content))
+
+
+def test_a_file_named_twice_is_read_once():
+    path = saved("in/a.txt", "猫")
+    Path("link.txt").symlink_to(path)
+    assert texts(path, "in", path.absolute(), "link.txt") == ["猫"]

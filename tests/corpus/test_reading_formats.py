@@ -1,9 +1,11 @@
 """Each format gives the right documents, however its file was saved."""
 
+import gzip
 import json
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from substrindex.corpus.documents import Document
@@ -73,7 +75,56 @@ CONLLU = (
     + conllu_words("1 犬")
 )
 
+HTML = """<!DOCTYPE html>
+<html><head><meta charset="Shift_JIS"><title>猫の
+  頁</title><style>p { color: red }</style><script>if (a < b) write("</p>")</script></head>
+<body><!-- 注 --><h1>R&amp;D &#x732B;</h1>
+<p><ruby>図書<rp>(</rp><rt>としょ</rt><rp>)</rp></ruby><b>館</b>は
+   静か。<br>in   two
+words<p hidden>隠す<div style="DISPLAY: none"><p>隠す</p></div>
+<table><tr><td><ruby>漢<rt>かん<rb>字<rt>じ</ruby><td>1 < 2</table><pre>a
+b</pre></body></html>後
+"""
+PAGE = Document("R&D 猫\n図書館は静か。\nin two words\n漢字\n1 < 2\na\nb\n後", "猫の頁")
+SRT = """1
+00:00:01,000 --> 00:00:02,000
+{\\an8}<i>猫</i>が<font color="red">眠る</font>
+1 < 2 & 3
+
+2
+00:00:02,000 --> 00:00:03,000
+
+3
+00:00:03,000 --> 00:00:04,000
+2020
+"""
+VTT = """WEBVTT - 題
+Language: ja
+
+STYLE
+::cue { color: red }
+
+NOTE 注
+
+first
+00:01.000 --> 00:02.000 align:start
+<v 甲><ruby>猫<rt>ねこ</rt></ruby>が<c.red>眠る</c>
+1 &lt; 2 &amp; 3
+
+00:03.000 --> 00:04.000
+2020
+"""
+SPOKEN = "猫が眠る\n1 < 2 & 3\n2020"
+
 SAMPLES = {
+    "a.html": (HTML, [PAGE]),
+    "page": (HTML, [PAGE]),
+    "xhtml": ('<?xml version="1.0"?>\n' + HTML, [PAGE]),
+    "a.srt": (SRT, [Document(SPOKEN, "a.srt")]),
+    "srt.txt": (SRT, [Document(SPOKEN, "srt.txt")]),
+    "a.vtt": (VTT, [Document(SPOKEN, "a.vtt")]),
+    "vtt.txt": (VTT, [Document(SPOKEN, "vtt.txt")]),
+    "korean.txt": ("책\tNNG,*,T,책,*,*,*,*\n을\tJKO,*,T,을,*,*,*,*\nEOS\n", [Document("책 을", "korean.txt")]),
     "a.jsonl": (JSON_LINES, DOCUMENTS),
     "lines.json": (JSON_LINES, DOCUMENTS),
     "lines": (JSON_LINES, DOCUMENTS),
@@ -106,9 +157,7 @@ SAVINGS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 def corpus_of(name, content, **options):
@@ -140,7 +189,7 @@ def test_a_file_cut_anywhere_is_read_or_refused_in_one_line(name):
         try:
             list(corpus_of(name, content[:end]))
         except InputError as error:
-            assert str(error).startswith(f"{name}, line ")
+            assert str(error).startswith((f"{name}, line ", f"{name}: it is XML"))
             assert "\n" not in str(error)
 
 
@@ -168,6 +217,10 @@ def test_a_file_cut_anywhere_is_read_or_refused_in_one_line(name):
         ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: a quoted cell"),
         ("wiki_00", WIKI_DOC.replace("</doc>\n", "", 1), "line 1: this <doc> has no </doc>"),
         ("wiki_00", WIKI_DOC + "stray\n", "line 14: expected"),
+        ("a.srt", SRT.replace("03,000 -->", "03,000 ->"), "line 10: expected -->"),
+        ("a.srt", "猫", "line 1: not the start of .srt"),
+        ("a.vtt", VTT + "\n迷子\n", "line 17: expected a cue"),
+        pytest.param("a.html", "<b>" * 30_000, "line 1: over 20,000 tags are open", id="deep html"),
         ("mecab", "猫 が 眠る\n", "line 1: .*--input-format text"),
         ("conllu", "# a\n1\t猫\n", "line 2: .*ten columns"),
     ],
@@ -262,3 +315,43 @@ def test_parquet_without_its_extra_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(SubstrindexError, match=r"parquet extra; run: .*python.* -m pip install 'pyarrow>=\d+'$"):
         texts_of("a.parquet", "")
+
+
+def test_parquet_as_pandas_and_spark_save_it(saved):
+    table = pd.DataFrame({"text": ["猫", "犬"], "year": [1905, 1906]})
+    table.to_parquet("df.parquet.gzip", compression="gzip")
+    table.to_parquet("parts", partition_cols=["year"])
+    saved("parts/_metadata", b"PAR1")
+    saved("parts/_common_metadata", b"PAR1")
+    for path in ("df.parquet.gzip", "parts", saved("a.parquet.gz", gzip.compress(table.to_parquet()))):
+        found = [(each.text, int(each.attributes["year"])) for each in read(path, attribute="year")]
+        assert found == [("猫", 1905), ("犬", 1906)]
+
+
+@pytest.mark.parametrize(("name", "lines"), [("a.html", [4, 5, 8, 8, 8, 9]), ("a.srt", [3, 11]), ("a.vtt", [11, 15])])
+def test_a_paragraph_or_cue_can_be_a_document(name, lines):
+    content, [whole] = SAMPLES[name]
+    parts = list(corpus_of(name, content, documents="blank-line"))
+    assert "\n".join(part.text for part in parts) == whole.text
+    assert [part.line for part in parts] == lines
+
+
+def test_scrolling_captions_give_each_line_once():
+    cues = [" \n猫<00:00:01.500><c>が</c>", "猫が\n ", "猫が\n眠<00:00:01.500><c>る</c>", "眠る\n "]
+    content = "WEBVTT\n\n" + "".join(f"00:00:01.000 --> 00:00:02.000\n{cue}\n\n" for cue in cues)
+    assert texts_of("a.vtt", content) == ["猫が\n眠る"]
+
+
+def test_a_twitter_archive():
+    content = 'window.YTD.tweets.part0 = [\n{"tweet": {"id": "7", "full_text": "猫 &amp; 犬"}}]'
+    with pytest.raises(InputError, match=r"'tweet.full_text'"):
+        texts_of("tweets.js", content)
+    assert list(corpus_of("tweets.js", content, text_field="tweet.full_text")) == [("猫 & 犬", "", "7")]
+
+
+def test_accents_quotes_and_spaces_in_words():
+    accented = "〔e'te'〕と〔C,a qu'il l'oe&uvre Mu:ller〕と〔注〕。"
+    assert texts_of("aozora", accented) == ["étéとÇa qu'il l'œuvre Müllerと〔注〕。"]
+    article = '<doc id="1" url="u" title="&quot;猫&quot;">\n"猫"\n\n本文\n</doc>'
+    assert list(corpus_of("wiki_00", article)) == [("本文", '"猫"', "1")]
+    assert texts_of("a.conllu", "\t".join(["1", "Hà Nội", *"________"])) == ["Hà_Nội"]

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from substrindex.corpus.documents import Document
-from substrindex.corpus.readers import json_records, plain, source
+from substrindex.corpus.readers import json_records, plain, source, web_pages
 from substrindex.corpus.readers.corpus import as_documents, as_stretches, read
 
 LINE = "猫が眠る。" * 40
@@ -52,6 +52,7 @@ LARGE_FILES = {
     "json": ("a.json", json.dumps([{"text": LINE}] * ROWS, ensure_ascii=False), "file"),
     "csv": ("a.csv", "id,text\n" + f'1,"{LINE}"\n' * ROWS, "file"),
     "tsv": ("a.tsv", "id\ttext\n" + f"1\t{LINE}\n" * ROWS, "file"),
+    "html": ("a.html", f"<p>{LINE}</p>" * ROWS, "file"),
     "wikiextractor": ("wiki_00", f'<doc id="1" url="" title="猫">\n{LINE}\n</doc>\n' * ROWS, "file"),
 }
 
@@ -62,6 +63,9 @@ def test_a_file_is_never_held_whole(kind, tmp_path, monkeypatch):
     (tmp_path / name).write_text(saved, encoding="utf-8")
     monkeypatch.setattr(plain, "_STRETCH", 10_000)
     monkeypatch.setattr(json_records, "_CHUNK", 10_000)
+    monkeypatch.setattr(web_pages, "_CHUNK", 10_000)
+    import lxml.etree  # noqa: F401
+
     tracemalloc.start()
     try:
         cats = sum(stretch.text.count("猫") for stretch, _ in as_stretches(read(tmp_path / name, documents=documents)))

@@ -1,6 +1,7 @@
 """Aozora Bunko's text files: the work itself, without header, ruby, notes or colophon."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice, takewhile
 
@@ -18,6 +19,11 @@ _MARKUP = re.compile(f"※{_NOTE}|{_NOTE}|《[^《》]*》|｜|／″?＼")
 _JIS_POSITION = re.compile(r"(?:水準|、)([12])-(\d\d?)-(\d\d?)[、］]")
 _CODE_POINT = re.compile(r"U\+([0-9A-Fa-f]{4,5})")
 _REPEAT_MARKS = {"／＼": "〳〵", "／″＼": "〴〵"}
+_BRACKETED = re.compile("〔([^〔〕]*)〕")
+# Only the letters that take each mark: the apostrophes of l'eau and qu'il stay.
+_ACCENTED = re.compile(r"[ao]e&|[as]&|[!?]@|o/|c,|[ano]~|(?<!q)[aeiouy]'|[aeiouy]:|[aeiou][`^_]", re.IGNORECASE)
+_ACCENTS = dict(zip("`'^~:&_,", "\u0300\u0301\u0302\u0303\u0308\u030a\u0304\u0327", strict=True))
+_LETTERS = {"ae&": "æ", "oe&": "œ", "s&": "ß", "o/": "ø", "!@": "¡", "?@": "¿"}
 _UNKNOWN_CHARACTER = "〓"  # The typesetter's sign for a character that is not to be had.
 
 
@@ -48,9 +54,23 @@ def _end_of_header(lines: list[str]) -> int:
 
 
 def _plain(line: str) -> str:
+    if "〔" in line:
+        line = _BRACKETED.sub(_with_accents, line)
     return _MARKUP.sub(
         lambda found: _character(found[0]) if found[0][0] == "※" else _REPEAT_MARKS.get(found[0], ""), line
     )
+
+
+def _with_accents(bracketed: re.Match[str]) -> str:
+    """〔e'te'〕 is été. Brackets around anything else are the author's."""
+    text, changes = _ACCENTED.subn(_accented, bracketed[1])
+    return text if changes else bracketed[0]
+
+
+def _accented(found: re.Match[str]) -> str:
+    if letter := _LETTERS.get(found[0].lower()):
+        return letter.upper() if found[0][0].isupper() else letter
+    return unicodedata.normalize("NFC", found[0][0] + _ACCENTS[found[0][1]])
 
 
 def _character(note: str) -> str:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Number
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from substrindex.arguments import one_of
 from substrindex.corpus.documents import Document, Unfinished, whole_documents
+from substrindex.corpus.readers.choices import DOCUMENT_SPLITS
 from substrindex.corpus.readers.fields import (
     FILE_ATTRIBUTES,
     Fields,
@@ -20,12 +22,23 @@ from substrindex.corpus.readers.fields import (
     no_such_field,
     present_values,
 )
-from substrindex.corpus.readers.files import STDIN, StrPath, name_of, open_text, storable
+from substrindex.corpus.readers.files import (
+    ISO_2022,
+    NOT_ISO_2022,
+    STDIN,
+    Member,
+    StrPath,
+    name_of,
+    open_text,
+    storable,
+    suffix_of,
+)
 from substrindex.corpus.readers.folders import list_files
-from substrindex.corpus.readers.formats import FORMATS, BinaryFormat, format_by_first_line, format_by_suffix
-from substrindex.corpus.readers.plain import DOCUMENT_SPLITS
-from substrindex.corpus.readers.source import Source
+from substrindex.corpus.readers.formats import ARCHIVES, FORMATS, BinaryFormat, format_by_first_line, format_by_suffix
+from substrindex.corpus.readers.source import Reading, Source
 from substrindex.errors import InputError, OptionError
+
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 Texts = Iterable[Any] | os.PathLike[str]
 Names = str | Sequence[str] | None
@@ -43,14 +56,16 @@ class Corpus:
         text_fields: Sequence[str],
         documents: str,
         attributes: Sequence[str] = (),
+        sheet: str | None = None,
     ) -> None:
         self.files = files
         """In the order of reading. Stdin is `Path("-")`."""
         self.spaced = False
         """Whether a file read so far was in a format whose words were joined by spaces."""
         self._format = FORMATS[input_format] if input_format else None
-        self._encoding, self._text_fields, self._documents = encoding, text_fields, documents
+        self._encoding, self._text_fields = encoding, text_fields
         self._fields = Fields(text_fields, attributes)
+        self._reading = Reading(self._fields, documents, sheet)
         self._drained_pipes: set[Path] = set()
 
     @property
@@ -76,29 +91,41 @@ class Corpus:
     def _stretches(self) -> Iterator[Document]:
         for path in self.files:
             self._note_if_pipe(path)
-            yield from self._labelled(path)
+            for file in self._files_in(path):
+                yield from self._labelled(file)
         self._check_fields()
 
-    def _labelled(self, path: Path) -> Iterator[Document]:
+    def _files_in(self, path: Path) -> Iterable[StrPath]:
+        if suffix_of(path) not in ARCHIVES:
+            return [path]
+        from substrindex.corpus.readers.archives import members
+
+        return members(path, self._encoding)
+
+    def _labelled(self, path: StrPath) -> Iterator[Document]:
         fields, file = self._fields, storable(name_of(path))
         fields.begin_file()
-        own = _file_attributes(path, fields.attributes)
+        own = _file_attributes(Path(path), fields.attributes)
         fields.found.update(own)
         for stretch in self._read(path):
+            if "\x1b" in stretch[0] and not self._encoding and stretch.text.isascii() and ISO_2022.search(stretch.text):
+                raise InputError(f"{name_of(path)}: {NOT_ISO_2022}")
             stretch.file = file
             if own:
                 unshadowed = {name: value for name, value in own.items() if name not in fields.found_in_file}
                 stretch.attributes = {**stretch.attributes, **unshadowed}
             yield stretch
 
-    def _read(self, path: Path) -> Iterator[Document]:
+    def _read(self, path: StrPath) -> Iterator[Document]:
+        if isinstance(path, Member) and suffix_of(path) in ARCHIVES:
+            raise InputError(f"{name_of(path)}: an archive inside an archive is not read; unpack the outer one")
         format_ = self._format or format_by_suffix(path)
         if isinstance(format_, BinaryFormat):
-            yield from format_.read(path, self._fields)
+            yield from format_.read(path, self._reading)
             return
         with open_text(path, self._encoding) as stream:
-            source = Source(path, stream, self._fields, self._documents)
-            format_ = format_ or format_by_first_line(source.first_line)
+            source = Source(path, stream, self._reading)
+            format_ = format_ or format_by_first_line(source)
             self.spaced |= format_.spaced
             yield from format_.stretches(source)
 
@@ -128,7 +155,10 @@ def _file_attributes(path: Path, asked: Sequence[str]) -> dict[str, str]:
     folder = Path(os.path.normpath(path.absolute())).parent
     # Some file systems decompose the が in a name and others do not.
     names = (unicodedata.normalize("NFC", storable(each.name)) for each in (path, folder))
-    values = dict(zip(FILE_ATTRIBUTES, names, strict=True))
+    # Spark and pandas keep the columns that they partition by only in the names of folders, such as year=2020.
+    partitions = (part.partition("=") for part in folder.parts if "=" in part)
+    values = {folded(name): unquote(storable(value)) for name, _, value in partitions if value != _NO_PARTITION}
+    values |= zip(FILE_ATTRIBUTES, names, strict=True)
     return {name: value for name in asked if (value := values.get(folded(name)))}
 
 
@@ -139,14 +169,16 @@ def read(
     text_field: Names = (),
     documents: str = "file",
     attribute: Names = (),
+    sheet: str | int | None = None,
 ) -> Corpus:
-    """The documents of files, folders and "-" for stdin, to pass to `build` or to loop over.
+    """The documents of files, folders, archives and "-" for stdin, to pass to `build` or to loop over.
 
     input_format: the format of every file. By default each file's suffix or first line tells.
     encoding: of every file; UTF-8 by default.
     text_field: the field or fields of a record that hold its text; `text` by default.
     documents: what a document of plain text is: a `file`, a `line`, or the lines up to a `blank-line`.
     attribute: the field or fields to keep with each document. `file` and `folder` give the names of those.
+    sheet: the name or number of the sheet to read, in workbooks that have several filled ones.
     """
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise OptionError("read takes one or more paths, each an argument of its own: read(path) or read(*paths)")
@@ -160,6 +192,7 @@ def read(
         text_fields=_names(text_field, "--text-field"),
         documents=documents,
         attributes=_names(attribute, "--attribute"),
+        sheet=None if sheet is None else str(sheet),
     )
 
 

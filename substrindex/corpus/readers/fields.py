@@ -146,10 +146,14 @@ def present_values(record: Mapping[Any, Any], fields: tuple[tuple[str, Any], ...
     return values
 
 
-@lru_cache(4096, typed=True)
 def folded(name: object) -> str:
     """A name less what people do not see or type alike: case, width, composition, padding and line breaks."""
-    return " ".join(unicodedata.normalize("NFKC", _spelled(name)[:_LONGEST_NAME]).casefold().split())
+    return _folded(str(name)[:_LONGEST_NAME])
+
+
+@lru_cache(1024)
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def no_such_field(wanted: Sequence[str], found: Iterable[object]) -> str:

@@ -1,5 +1,6 @@
 """Turns the paths that a user names into the files to read."""
 
+import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,15 +8,18 @@ from pathlib import Path
 from substrindex.corpus.readers.files import STDIN, StrPath, unreadable
 from substrindex.errors import InputError
 
-# What file managers, archivers, Office and Spark leave beside the data.
-_HIDDEN_PREFIXES = (".", "~$")
-_HIDDEN_NAMES = {"__macosx", "_success", "desktop.ini", "thumbs.db"}
+# What file managers, archivers, Office, Spark and Dask leave beside the data.
+_HIDDEN_PREFIXES = (".", "~$", "_committed_", "_started_")
+_HIDDEN_NAMES = {"__macosx", "_success", "_metadata", "_common_metadata", "desktop.ini", "thumbs.db"}
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 
 
 def list_files(paths: Iterable[StrPath]) -> list[Path]:
-    """The paths in the order given, each folder replaced by the files under it in order of name."""
-    files = []
+    """The paths in the order given, each folder replaced by the files under it in order of name.
+
+    A file that several paths lead to comes once.
+    """
+    files: dict[str, Path] = {}
     for path in paths:
         if path == "":
             raise InputError('a path is empty; name a file or a folder, or "-" for stdin')
@@ -25,8 +29,18 @@ def list_files(paths: Iterable[StrPath]) -> list[Path]:
             raise unreadable(error.filename or path, error) from error
         if not found:
             raise InputError(f"{path}: the folder holds no files to read; hidden files and indexes are left out")
-        files += found
-    return files
+        for file in found:
+            files.setdefault("-" if file == STDIN else os.path.realpath(file), file)
+    return list(files.values())
+
+
+def is_left_out(name: str) -> bool:
+    return name.startswith(_HIDDEN_PREFIXES) or name.lower() in _HIDDEN_NAMES
+
+
+def name_order(name: str) -> tuple[str, str]:
+    """Some file systems decompose the が in a name and others do not."""
+    return unicodedata.normalize("NFC", name), name
 
 
 def _files_of(path: Path) -> list[Path]:
@@ -39,9 +53,8 @@ def _files_of(path: Path) -> list[Path]:
 def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
     if folder.resolve() in ancestors:  # A link back to a folder above.
         return
-    # Some file systems decompose the が in a name and others do not.
-    for path in sorted(folder.iterdir(), key=lambda path: (unicodedata.normalize("NFC", path.name), path.name)):
-        if path.name.startswith(_HIDDEN_PREFIXES) or path.name.lower() in _HIDDEN_NAMES:
+    for path in sorted(folder.iterdir(), key=lambda path: name_order(path.name)):
+        if is_left_out(path.name):
             continue
         path.stat()  # A broken link is a missing file, not one to pass over.
         if path.is_dir():

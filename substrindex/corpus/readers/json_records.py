@@ -47,9 +47,11 @@ def _line_by_line(source: Source) -> Iterator[Document]:
             yield document
 
 
-def read_json(source: Source) -> Iterator[Document]:
+def read_json(source: Source, prefix: str = "") -> Iterator[Document]:
     """The items of an array, one by one. Many .json files hold objects one after another instead: those too."""
     scanner = _Scanner(source)
+    for mark in prefix.replace(" ", ""):
+        scanner.take(mark)
     while scanner.peek():
         if not scanner.take("["):
             yield from scanner.documents()

@@ -8,8 +8,6 @@ from substrindex.corpus.readers.blanks import Blanks
 from substrindex.corpus.readers.files import Line
 from substrindex.corpus.readers.source import Source
 
-DOCUMENT_SPLITS = ("file", "line", "blank-line")
-
 _STRETCH = 1 << 20
 
 
@@ -38,6 +36,13 @@ def split_documents(
             yield Document(first[1], title, id_, line=first[0], keeps_lines=keeps_lines)
         else:
             yield from _one_document(_chunks_of(chain([first, second], part)), title, id_, first[0], keeps_lines)
+
+
+def split_paragraphs(paragraphs: Iterable[Line], documents: str, title: str) -> Iterator[Document]:
+    """For formats that mark their paragraphs, which stand for the runs of lines between blank ones."""
+    if documents == "blank-line":
+        return split_documents(paragraphs, "line", title)
+    return split_documents(((at, line) for at, text in paragraphs for line in text.split("\n")), documents, title)
 
 
 def _chunks_of(lines: Iterable[Line]) -> Iterator[str]:

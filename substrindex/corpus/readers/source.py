@@ -4,22 +4,30 @@ import io
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from substrindex.corpus.readers.blanks import Blanks
 from substrindex.corpus.readers.fields import Fields
-from substrindex.corpus.readers.files import BOM, STDIN, error_at, numbered, storable
+from substrindex.corpus.readers.files import BOM, STDIN, Member, StrPath, error_at, numbered, title_of
 from substrindex.errors import InputError
 
 _LONGEST_PEEK = 1 << 12
 _BLANK_LINES_ONE_BY_ONE = 100  # A pipe's first line with text is answered as it comes, unless it is this far down.
 
 
+class Reading(NamedTuple):
+    """The options that a reader goes by."""
+
+    fields: Fields
+    documents: str = "file"
+    sheet: str | None = None
+
+
 class Source:
     """An open text file whose first line can be looked at before it is read, even in a pipe."""
 
-    def __init__(self, path: Path, stream: TextIO, fields: Fields, documents: str) -> None:
-        self.path, self.fields, self.documents = path, fields, documents
+    def __init__(self, path: StrPath, stream: TextIO, reading: Reading) -> None:
+        self.path, self.fields, self.documents = path, reading.fields, reading.documents
         self._stream = stream
         blanks, peeked = Blanks(), stream.readline(_LONGEST_PEEK)
         while peeked.isspace():
@@ -33,7 +41,17 @@ class Source:
 
     @property
     def title(self) -> str:
-        return "" if self.path == STDIN else storable(self.path.name)
+        return title_of(self.path)
+
+    @property
+    def has_more_at_hand(self) -> bool:
+        return isinstance(self.path, Member) or (Path(self.path) != STDIN and Path(self.path).is_file())
+
+    def second_line(self) -> str:
+        """The start of the line after `first_line`, which is not used up either."""
+        line = self._stream.readline(_LONGEST_PEEK)
+        self._peeked = chain(self._peeked, [line])
+        return line
 
     def read(self, size: int) -> str:
         """The next piece of the text, of up to about `size` characters. It is empty only at the end."""

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
 
+from substrindex.corpus.readers.fields import folded
 from substrindex.corpus.readers.files import MOST_LINES, Line, StrPath, error_at, read_lines, suffix_of
 
 Row = tuple[int, list[str]]
@@ -65,7 +66,7 @@ def _separator(sample: list[str], headings: Collection[str], usual: str) -> str:
         mark: list(filter(None, csv.reader(sample, delimiter=mark, skipinitialspace=True))) for mark in _SEPARATORS
     }
     header_widths = {
-        mark: next((len(row) for row in rows if any(cell.strip().casefold() in headings for cell in row)), 0)
+        mark: next((len(row) for row in rows if any(folded(cell) in headings for cell in row)), 0)
         for mark, rows in tables.items()
     }
     if widest := max(header_widths.values()):

@@ -1,4 +1,7 @@
-"""MeCab's output and CoNLL-U, as surface words joined by spaces, a sentence a line."""
+"""MeCab's output and CoNLL-U, as surface words joined by spaces, a sentence a line.
+
+A space inside a word becomes an underscore, so that the word stays one.
+"""
 
 import re
 from collections.abc import Iterator
@@ -45,7 +48,7 @@ def _mecab_sentences(source: Source) -> Iterator[Line]:
         elif _CABOCHA_STRUCTURE.match(line) or not surface.strip():
             continue
         elif tab:
-            words.append(surface)
+            words.append("_".join(surface.split()))
         else:
             raise source.error(number, "expected EOS, or a word and a tab; for spaced text, pass --input-format text")
     if words:
@@ -73,5 +76,5 @@ def _conllu_sentences(source: Source) -> Iterator[tuple[_Origin, Line]]:
             raise source.error(number, "expected CoNLL-U's ten columns; repair it, or name another --input-format")
         if not word_id["empty_node"] and int(word_id["first"]) > covered:
             start = start if words else number
-            words.append(cells[1])
+            words.append("_".join(cells[1].split()))
             covered = int(word_id["last"] or 0)

@@ -20,7 +20,7 @@ _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 def read_wikiextractor(source: Source) -> Iterator[Document]:
     articles = read_json_lines(source) if source.first_line.startswith("{") else _tagged_articles(source)
     for article in articles:
-        without_tags = _LINE_BREAK_TAG.sub("\n", _LEFTOVER_TAG.sub("", _unescaped(article.text)))
+        without_tags = _LINE_BREAK_TAG.sub("\n", _LEFTOVER_TAG.sub("", unescaped(article.text)))
         yield article._replace(text=without_tags.strip("\n"), title=_title(article.title))
 
 
@@ -47,8 +47,8 @@ def _tagged_articles(source: Source) -> Iterator[Document]:
 
 def _title(escaped: str) -> str:
     """A title keeps the escapes of the dump's XML, which has one for quotes too."""
-    return _unescaped(escaped.replace("&quot;", '"'))
+    return unescaped(escaped.replace("&quot;", '"'))
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], text)
