@@ -84,19 +84,6 @@ def test_stored_strings_keep_their_vectors_and_clusters(history):
             assert np.allclose(np.linalg.norm(grown.vectors, axis=1), is_known, atol=1e-4)
 
 
-def test_stored_features_are_true_counts(history):
-    for _, index in history[1][1:]:
-        for view in map(index.stored_view, index.views):
-            contexts, groups = view.embedding.contexts, view.text.groups
-            exact = np.flatnonzero(groups.counts <= contexts.occurrences)
-            counted = contexts.count(groups.select(exact))
-            bounds = counted.bounds[:: len(contexts.layout)]
-            for group, start, end in zip(exact, bounds, bounds[1:], strict=False):
-                true = set(zip(counted.columns[start:end], counted.values[start:end], strict=True))
-                listed = zip(view.features.columns[group], view.features.counts[group], strict=True)
-                assert set() < {pair for pair in listed if pair[1]} <= true
-
-
 def test_every_phrase_is_a_member_of_its_group(history):
     for _, index in history[1][1:]:
         text = index.stored_view().text

@@ -19,9 +19,9 @@ OTHER = [text.replace("家康", "秀忠") for text in JAPANESE]
 SIGNALLED_BUILD = """
 import contextlib, os, sys
 from substrindex_cli import main
-from substrindex_cli import build_command as building
+from substrindex_cli import changes
 stage, number = sys.argv.pop(1), int(sys.argv.pop(1))
-building.showing_progress = lambda: contextlib.nullcontext(
+changes.showing_progress = lambda: contextlib.nullcontext(
     lambda name, *_: name.startswith(stage) and os.kill(os.getpid(), number)
 )
 main.main()

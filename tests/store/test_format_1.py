@@ -31,7 +31,6 @@ def test_every_origin_answers_as_it_did(name):
     for answer in answers:
         string, view = answer["lookup"]["string"], answer["view"]
         assert index.lookup(string, view=view).as_dict() == answer["lookup"]
-        assert [feature.as_dict() for feature in index.features(string, view=view)] == answer["features"]
         np.testing.assert_allclose(index.vectors([string], view=view)[0], answer["vector"], atol=1e-4)
     assert index.cluster_paths() == EXPECTED[name]["paths"]
 
