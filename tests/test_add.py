@@ -93,7 +93,7 @@ def test_every_phrase_is_a_member_of_its_group(history):
 
 def test_old_segments_stay_and_new_ones_follow(history):
     (_, first), *_, (_, last) = history[1]
-    old, new = (index.stored_view().text.segments.sequence for index in (first, last))
+    old, new = (index.stored_view().text.words.sequence for index in (first, last))
     assert np.array_equal(new.numbers[: len(old.numbers)], old.numbers)
     before = np.array([words_before(new, position) for position in range(len(new.ranks))])
     assert set(np.diff(before)) <= {0, 1}
