@@ -13,7 +13,7 @@ LAYERS = [
     {"errors", "arguments", "arrays", "runtime", "spreadsheet"},
     {"store"},
     {"corpus"},
-    {"suffixes"},
+    {"suffixes", "decisions"},
     {"words"},
     {"embedding"},
     {"options"},
