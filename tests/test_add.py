@@ -162,7 +162,7 @@ def test_concurrent_additions_lose_nothing(tmp_path):
 
 def test_a_refusal_leaves_the_file_as_it_was(tmp_path):
     path = tmp_path / "i.h5"
-    vectors = substrindex.build(corpus(1, 30), path).stored_view().vectors.tobytes()
+    vectors = substrindex.build(corpus(1, 30), path).stored_view().vectors.fine.codes.tobytes()
     whole = path.read_bytes()
     for texts, options in [([], {}), ([" ", ""], {}), (["a"], {"rank": 3}), (["a"], {"threads": 0})]:
         with pytest.raises(substrindex.SubstrindexError):

@@ -7,6 +7,7 @@ from substrindex.embedding.projection import Embedding
 from substrindex.index.documents import load_documents
 from substrindex.index.embedding import load_embedding
 from substrindex.index.groups import load_groups
+from substrindex.index.migration import as_current
 from substrindex.index.settings import load_settings
 from substrindex.index.text import load_alphabet, load_kinds, load_tree
 from substrindex.index.vectors import load_vectors
@@ -19,7 +20,7 @@ class Contents:
     """What the views share."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store = store = as_current(store)
         self.settings = load_settings(store)
         self.tree = load_tree(store, self.settings)
         self.kinds = load_kinds(store)

@@ -71,7 +71,7 @@ class StoredView(ViewContents):
         return ids if clusters is None else coarsen(self.splits, self.checked_cut(clusters)).take(ids)
 
     def stored_vectors(self, groups: Ints) -> Floats:
-        return self.vectors.take(self.rows.take(groups), axis=0)
+        return self.vectors.take(self.rows.take(groups))
 
     def vector_of(self, string: str, match: Match) -> Floats:
         """`vectors_of` for one string that has been searched for. A stored row is read without making a batch."""
@@ -128,7 +128,9 @@ class StoredView(ViewContents):
 
         stored = groups != NO_GROUP
         weights = pieces.lengths.astype(np.float32)
-        vectors = multiply(Rows(bounds, self.rows.take(groups), weights * stored), self.vectors)
+        vectors = multiply(
+            Rows(bounds, np.arange(len(groups), dtype=np.int32), weights * stored), self.stored_vectors(groups)
+        )
         if not stored.all():  # Rare symbols, and pieces below the minimum length.
             keys = pieces.firsts[~stored] * (self.text.tree.max_length + 1) + pieces.lengths[~stored]
             _, distinct, inverse = np.unique(keys, return_index=True, return_inverse=True)

@@ -4,7 +4,7 @@ import io
 import json
 import mmap
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -12,12 +12,12 @@ from typing import Any, BinaryIO, Literal
 import h5py
 import numpy as np
 
-from substrindex.arrays import Array
+from substrindex.arrays import Array, frozen
 from substrindex.errors import StoreError
 from substrindex.store.strings import Strings
 from substrindex.store.watch import Lease, Watch
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SEAL = "seal"
 """The dataset that holds the checksum of every byte outside the datasets."""
 
@@ -41,6 +41,7 @@ class Store:
         self.path = Path(path)
         self.kind = kind
         self._arrays: dict[str, Array] = {}
+        self._derivations: dict[str, Callable[[Store], Array]] = {}
         self._extents: dict[str, tuple[int, int]] = {}
         self._checked: set[str] = set()
         try:
@@ -91,11 +92,18 @@ class Store:
         self._arrays[name] = np.ndarray(shape, dataset.dtype.str, self._map, offset)
         self._extents[name] = (offset, self._arrays[name].nbytes)
 
+    def supply(self, renamed: Mapping[str, str], derived: Mapping[str, Callable[["Store"], Array]]) -> None:
+        """Answer for datasets that the file lacks: with one that it has, or with an array made at its first use."""
+        self._arrays |= {new: self._arrays[old] for new, old in renamed.items()}
+        self._derivations |= derived
+
     def __getitem__(self, name: str) -> Array:
+        if name not in self._arrays:
+            self._arrays.setdefault(name, frozen(self._derivations[name](self)))
         return self._arrays[name]
 
     def __contains__(self, name: str) -> bool:
-        return name in self._arrays
+        return name in self._arrays or name in self._derivations
 
     def strings(self, name: str) -> Strings:
         return Strings(self[f"{name}/data"], self[f"{name}/bounds"])
@@ -122,13 +130,13 @@ class Store:
 
     def check(self, *arrays: Array) -> None:
         """Compare datasets with their checksums, once. A call that reads all of one can afford that."""
-        self._check(map(self._name_of, arrays))
+        self._check(name for name in map(self._name_of, arrays) if name not in self._derivations)
 
     def checksum_of(self, array: Array) -> str:
         return self.checksums[self._name_of(array)]
 
     def _name_of(self, array: Array) -> str:
-        return next(name for name, stored in self._arrays.items() if stored is array)
+        return next(name for name, stored in list(self._arrays.items()) if stored is array)
 
     def _check(self, names: Iterable[str]) -> None:
         for name in names:

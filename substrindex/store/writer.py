@@ -11,8 +11,9 @@ from typing import Any, BinaryIO
 
 import h5py
 import numpy as np
+from numpy.typing import DTypeLike
 
-from substrindex.arrays import Array, Ints
+from substrindex.arrays import Array, size_of
 from substrindex.errors import StoreError, is_callers
 from substrindex.runtime.workers import Progress, silent, slices
 from substrindex.store.reader import FORMAT_VERSION, SEAL, Kind, Store, checksum, holds, seal_of
@@ -40,17 +41,21 @@ class Writer:
         self._checksums: dict[str, Future[str]] = {}
         self._extents: dict[str, tuple[int, int]] = {}
 
-    def put(self, name: str, array: Array | Strings, order: Ints | None = None) -> None:
-        """Store an array, or with `order` its rows in that order."""
+    def put(self, name: str, array: Array | Strings) -> None:
         if isinstance(array, Strings):
             self.put(f"{name}/data", array.data)
             self.put(f"{name}/bounds", array.bounds)
             return
+        step = max(1, _CHUNK_BYTES * len(array) // max(array.nbytes, 1))
+        self.put_blocks(name, array.shape, array.dtype, (array[rows] for rows in slices(len(array), step)))
+
+    def put_blocks(self, name: str, shape: tuple[int, ...], dtype: DTypeLike, blocks: Iterable[Array]) -> None:
+        """Store an array that is never whole in memory. Its blocks are drawn after all that was put before."""
         for earlier in self._checksums.values():
             if earlier.done():
                 earlier.result()  # A full disk stops the build now, not at its end.
-        offset = self._reserve(name, array)
-        self._checksums[name] = self._background.submit(lambda: checksum(self._write(offset, array, order)))
+        offset = self._reserve(name, shape, dtype)
+        self._checksums[name] = self._background.submit(lambda: checksum(self._write(offset, dtype, blocks)))
 
     def put_all(self, arrays: Mapping[str, Array | Strings], prefix: str = "") -> None:
         for name, array in arrays.items():
@@ -61,24 +66,24 @@ class Writer:
         for future in self._checksums.values():
             future.result()
 
-    def _reserve(self, name: str, like: Array) -> int:
+    def _reserve(self, name: str, shape: tuple[int, ...], dtype: DTypeLike) -> int:
         # HDF5 only sets the room aside. Filling it ourselves frees the GIL and makes a full disk a plain OSError.
         layout = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
         layout.set_alloc_time(h5py.h5d.ALLOC_TIME_EARLY)
         layout.set_fill_time(h5py.h5d.FILL_TIME_NEVER)
-        dataset = self._root.create_dataset(name, like.shape, like.dtype, dcpl=layout, track_times=False)
+        dataset = self._root.create_dataset(name, shape, dtype, dcpl=layout, track_times=False)
         offset: int = dataset.id.get_offset() or 0
-        self._extents[name] = (offset, like.nbytes)
+        self._extents[name] = (offset, size_of(shape, dtype))
         return offset
 
-    def _write(self, offset: int, array: Array, order: Ints | None) -> Iterator[Array]:
+    def _write(self, offset: int, dtype: DTypeLike, blocks: Iterable[Array]) -> Iterator[Array]:
         self._file.seek(offset)
-        for rows in slices(len(array), max(1, _CHUNK_BYTES * len(array) // max(array.nbytes, 1))):
-            chunk = np.ascontiguousarray(array[rows] if order is None else array.take(order[rows], axis=0))
+        for block in blocks:
+            chunk = np.ascontiguousarray(block, dtype)
             self._file.write(chunk.data)
             yield chunk
         self._file.flush()
-        if array.nbytes > _CHUNK_BYTES:
+        if self._file.tell() - offset > _CHUNK_BYTES:
             os.fsync(self._file.fileno())  # While the build computes, so that the last sync has little to do.
 
     def _finish(self, kind: Kind) -> None:
@@ -92,7 +97,7 @@ class Writer:
             if digests:
                 self._root.attrs[name] = np.array(digests, np.uint64)
         self._root.attrs["format_version"] = FORMAT_VERSION
-        seal_offset = self._reserve(SEAL, np.zeros(8, np.uint8))
+        seal_offset = self._reserve(SEAL, (8,), np.uint8)
         try:
             self._root.close()
         except RuntimeError as error:  # How h5py reports a full disk while HDF5 writes its own structures.

@@ -1,43 +1,20 @@
 """A view after an addition: old strings keep their vectors and clusters, and new groups are projected."""
 
-from typing import cast
-
 import numpy as np
 
-from substrindex.arrays import Floats, Ints
 from substrindex.builder.analysis import Analysis
 from substrindex.builder.clusters import label_groups
 from substrindex.builder.vectors import project_groups, smooth_groups
 from substrindex.embedding.recipes import VIEWS, recipe_for
 from substrindex.index.contents import ViewContents
 from substrindex.index.embedding import save_embedding
-from substrindex.index.vectors import Clustering, save_vectors
+from substrindex.index.vectors import Clustering, save_added_vectors
 from substrindex.options import Options
 from substrindex.runtime.workers import Workers
 from substrindex.store.writer import Writer
 from substrindex.suffixes.groups import NO_GROUP
 from substrindex.update.analysis import Lineage
 from substrindex.update.new_columns import fold_in, widen
-
-
-class _Vectors:
-    """As much of an array as the writer needs, so that the stored vectors go to the new file without a copy in memory.
-
-    Row i is row `rows[i]` of the old vectors followed by the new.
-    """
-
-    def __init__(self, old: Floats, new: Floats, rows: Ints) -> None:
-        self._old, self._new, self._rows = old, new, rows
-        self.shape, self.dtype, self.nbytes = (len(rows), old.shape[1]), old.dtype, len(rows) * old[0].nbytes
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def take(self, groups: Ints, axis: int) -> Floats:
-        rows = self._rows[groups]
-        vectors, new = self._old.take(rows, axis, mode="clip"), np.flatnonzero(rows >= len(self._old))
-        vectors[new] = self._new[rows[new] - len(self._old)]
-        return vectors
 
 
 def extend_view(
@@ -57,7 +34,7 @@ def extend_view(
     if len(new):
         rows[new] = len(old.vectors) + np.arange(len(new))
         labels[new] = label_groups(projected, old.centroids, workers)
-    vectors = cast(Floats, _Vectors(old.vectors, projected, rows))
-    save_vectors(out, view, vectors, analysis.phrases.tiers(), Clustering(old.centroids, labels, old.splits))
+    clustering = Clustering(old.centroids, labels, old.splits)
+    save_added_vectors(out, view, old.vectors, projected, rows, analysis.phrases.tiers(), clustering)
 
     save_embedding(out, view, embedding, old.settings.contexts)

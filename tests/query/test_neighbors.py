@@ -54,7 +54,7 @@ def test_raw_neighbors_are_the_nearest_of_all_groups(sample_index):
 
 
 def test_scanning_the_nearest_clusters_finds_what_the_exact_scan_does(sample_index, monkeypatch):
-    monkeypatch.setattr("substrindex.query.strings.neighbors._ROWS_SCANNED", dict.fromkeys(range(3), 1))
+    monkeypatch.setattr("substrindex.query.strings.scan._ROWS_SCANNED", dict.fromkeys(range(3), 1))
     queries = [term.string for term in sample_index.terms(40)]
     pairs = [
         [set(strings(sample_index.neighbors(q, raw=True, exact=exact))) for exact in (False, True)] for q in queries

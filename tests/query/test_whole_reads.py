@@ -11,7 +11,7 @@ import substrindex
     [
         ("phrases/termhood", lambda index: index.terms()),
         ("views/adjacent/labels", lambda index: index.terms()),
-        ("views/blend/shelves", lambda index: index.clusters()),
+        ("views/blend/tier_bounds", lambda index: index.clusters()),
         ("phrases/wholeness", lambda index: index.completions("徳川")),
         ("alphabet/spellings/data", lambda index: index.count("徳川")),
     ],

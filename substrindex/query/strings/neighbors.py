@@ -1,28 +1,25 @@
 """The groups nearest to a vector, from a scan of the nearest clusters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from substrindex.arrays import Floats, Ints, largest
+from substrindex.arrays import Floats, largest
 from substrindex.query.batches import over_blocks
-from substrindex.query.checks import finite
 from substrindex.query.records import Neighbor
 from substrindex.query.stored_view import StoredView
 from substrindex.query.strings.loose_edges import LooseEdges
 from substrindex.query.strings.repeats import Distinct
+from substrindex.query.strings.scan import ranked
 from substrindex.suffixes.groups import NO_GROUP
 from substrindex.words.wholeness import ALL_GLUE, LOOSE_TIER, TIERS, WHOLE_TIER
-
-_ROWS_SCANNED = {WHOLE_TIER: 3500, LOOSE_TIER: 7000, TIERS - 1: 13000}
-"""By the last tier that is wanted."""
 
 
 def nearest_groups(view: StoredView, vector: Floats, k: int, left_out: int, exact: bool) -> list[Neighbor]:
     """Representatives, fragments and all."""
     if not k or not vector.any():
         return []
-    groups, similarities = next(_ranked(view, vector, TIERS - 1, k + 1, exact))
+    groups, similarities = next(ranked(view, vector, TIERS - 1, k + 1, exact))
     kept = np.flatnonzero(groups != left_out)[:k]
     return list(map(Neighbor, map(view.text.representative, groups[kept].tolist()), similarities[kept].tolist()))
 
@@ -56,9 +53,7 @@ def nearest_phrases(
     asked = view.text.phrases.edges[[group for group in left_out if group != NO_GROUP]]
     banned = 0 if (asked & ALL_GLUE).any() else ALL_GLUE
     unwanted = set(left_out)
-    for groups, similarities in _ranked(
-        view, vector, LOOSE_TIER if loose.are_allowed else WHOLE_TIER, 2 * k + 4, exact
-    ):
+    for groups, similarities in ranked(view, vector, LOOSE_TIER if loose.are_allowed else WHOLE_TIER, 2 * k + 4, exact):
         distinct, neighbors = Distinct(queries), []
         edges = view.text.phrases.edges[groups]
         kept = (edges & banned == 0) & loose.may_fit(groups, edges)
@@ -70,24 +65,3 @@ def nearest_phrases(
                 if len(neighbors) == k:
                     return neighbors
     return neighbors
-
-
-def _ranked(view: StoredView, vector: Floats, last_tier: int, k: int, exact: bool) -> Iterator[tuple[Ints, Floats]]:
-    """The nearest k groups with their cosines, then ever more of them, until all have been given."""
-    order = np.argsort(-(view.centroids @ vector))
-    starts = view.tier_bounds[order * TIERS]
-    sizes = view.tier_bounds[order * TIERS + last_tier + 1] - starts
-    ends = np.cumsum(sizes)
-    scores, scanned = np.empty(ends[-1], np.float32), 0
-    while True:
-        wanted = len(order) if exact else int(np.searchsorted(ends, max(_ROWS_SCANNED[last_tier], 50 * k))) + 1
-        new = slice(scanned, wanted)
-        for start, size, end in zip(starts[new].tolist(), sizes[new].tolist(), ends[new].tolist(), strict=True):
-            np.dot(view.vectors[start : start + size], vector, scores[end - size : end])
-        scanned = min(wanted, len(order))
-        best = largest(finite(scores[: ends[scanned - 1]]), k)
-        clusters = np.searchsorted(ends, best, "right")
-        yield view.groups[starts[clusters] + sizes[clusters] - ends[clusters] + best], np.minimum(scores[best], 1)
-        if k >= ends[-1]:
-            return
-        k *= 4
