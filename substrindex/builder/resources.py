@@ -15,7 +15,7 @@ from substrindex.runtime.workers import Progress, Workers, start_workers
 _PROGRAM_BYTES, _THREAD_BYTES = 320 << 20, 48 << 20
 """For Python with its libraries and the compiler, and for the blocks that one thread has under way."""
 _RESIDENT_SHARE = 0.25
-_FILE_SYMBOL_BYTES, _FILE_GROUP_BYTES = 10, 200
+_FILE_SYMBOL_BYTES, _FILE_GROUP_BYTES = 8, 100
 """In the index, apart from the vectors. They err on the low side."""
 
 
@@ -51,7 +51,7 @@ def reserve_for_text(text: Text, space: Space) -> None:
 
 def check_room(symbols: int, groups: int, options: Options, folder: Path) -> None:
     """Refuse an index that cannot fit on its disk, before it has taken long. `groups` is 0 while it is not known."""
-    vectors = 4 * groups * options.wanted_rank(groups) * len(options.views)
+    vectors = groups * options.wanted_rank(groups) * len(options.views) // 3
     size = _FILE_SYMBOL_BYTES * symbols + _FILE_GROUP_BYTES * groups + vectors
     # What this build has written so far is no longer free, and will not be needed twice.
     free = shutil.disk_usage(folder).free + sum(path.stat().st_blocks * 512 for path in folder.glob("new"))

@@ -1,10 +1,15 @@
 """A view's way from contexts and spellings to vectors."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+import numpy as np
+
+from substrindex.arrays import Floats
 from substrindex.embedding.contexts import Surroundings
 from substrindex.embedding.projection import ContextModel, Embedding, SpellingModel
+from substrindex.embedding.quantization import to_bytes
 from substrindex.index.settings import ViewSettings, save_view_settings
+from substrindex.index.vectors import load_table, save_table
 from substrindex.store import Store
 from substrindex.suffixes.tree import Tree
 from substrindex.words.sequence import WordSequence
@@ -15,7 +20,7 @@ if TYPE_CHECKING:
 
 def save_embedding(out: "Writer", view: str, embedding: Embedding, context_names: list[str]) -> None:
     contexts, spelling, at = embedding.contexts, embedding.spelling, f"views/{view}/"
-    out.put(at + "projection", embedding.projection)
+    _save_rounded(out, at + "projection", embedding.projection)
     out.put(at + "mean", embedding.mean)
     out.put(at + "layout", contexts.layout)
     out.put(at + "shares", contexts.shares)
@@ -26,7 +31,7 @@ def save_embedding(out: "Writer", view: str, embedding: Embedding, context_names
     settings = ViewSettings(context_names, contexts.occurrences, None, None)
     if spelling:
         out.put(at + "piece_table", spelling.table)
-        out.put(at + "piece_vectors", spelling.vectors)
+        _save_rounded(out, at + "piece_vectors", spelling.vectors)
         settings = settings._replace(longest_inner=spelling.longest_inner, spelling_weight=spelling.weight)
     save_view_settings(out, view, settings)
 
@@ -38,6 +43,14 @@ def load_embedding(store: Store, view: str, settings: ViewSettings, tree: Tree, 
     contexts = ContextModel(around, store[at + "layout"], settings.occurrences, store[at + "shares"], block_weights)
     spelling = None
     if settings.longest_inner is not None and settings.spelling_weight is not None:
-        pieces = store[at + "piece_table"], store[at + "piece_vectors"]
+        pieces = store[at + "piece_table"], _load_rounded(store, at + "piece_vectors")
         spelling = SpellingModel(*pieces, settings.longest_inner, settings.spelling_weight)
-    return Embedding(contexts, store[at + "projection"], store[at + "mean"], spelling)
+    return Embedding(contexts, _load_rounded(store, at + "projection"), store[at + "mean"], spelling)
+
+
+def _save_rounded(out: "Writer", name: str, table: Floats) -> None:
+    save_table(out, name, lambda rows: to_bytes(table[rows]), np.arange(len(table)))
+
+
+def _load_rounded(store: Store, name: str) -> Floats:
+    return cast(Floats, load_table(store, name))  # `multiply` takes it as it is, and indexing it gives floats.

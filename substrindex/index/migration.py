@@ -7,8 +7,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from substrindex.arrays import Array
+from substrindex.embedding.quantization import nibble_width
 from substrindex.store import Store
 
 Derivation = Callable[[Store], Array]
@@ -18,32 +20,70 @@ _RENAMED: dict[str, str] = {}
 _DERIVED: dict[str, Derivation] = {}
 """For a dataset of today, how to make it. The function may read the datasets of either format."""
 
-_RENAMED_IN_VIEW = {"tier_bounds": "shelves", "vectors/fine/codes": "vectors"}
+_EMPTY: dict[str, tuple[tuple[int, ...], DTypeLike]] = {
+    **{
+        f"originals/{edits}/{name}": empty
+        for edits in ("spellings", "gaps")
+        for name, empty in {
+            "positions": ((0,), np.int32),
+            "numbers": ((0,), np.uint8),
+            "sizes": ((0, 3), np.int32),
+        }.items()
+    },
+    "originals/symbols": ((0,), np.int32),
+    "places/firsts": ((0,), np.int64),
+    "places/kinds": ((0,), np.uint8),
+    "places/numbers": ((0,), np.uint8),
+    "attributes/codes": ((0, 0), np.uint8),
+    "attributes/fields": ((0,), np.int32),
+    "attributes/kinds": ((0,), np.uint8),
+    "attributes/keys": ((0,), np.float64),
+}
+_NO_STRINGS = (
+    "originals/spellings/texts",
+    "originals/gaps/texts",
+    "places/files",
+    "attributes/names",
+    "attributes/values",
+)
+"""Format 1 kept no original spellings, places or attributes."""
+
+_FLOAT_TABLES = {"vectors/fine": "vectors", "projection": "projection", "piece_vectors": "piece_vectors"}
+"""A view's tables, which are read as float32 codes with a scale of 1."""
 
 
 def as_current(store: Store) -> Store:
     """The same store, which from now on has the datasets of the current format."""
     if store.format_version == 1:
         store.supply(_RENAMED, _DERIVED)
+        store.supply({}, {name: partial(_zeros, *empty) for name, empty in _EMPTY.items()})
+        store.supply({}, {f"{name}/data": partial(_zeros, (0,), np.uint8) for name in _NO_STRINGS})
+        store.supply({}, {f"{name}/bounds": partial(_zeros, (1,), np.int64) for name in _NO_STRINGS})
         for view in store.settings["views"]:
             _supply_view(store, f"views/{view}/")
     return store
 
 
 def _supply_view(store: Store, at: str) -> None:
-    """Its vectors are float32, which are read as fine rows with a scale of 1."""
     size, rank = store[at + "vectors"].shape
-    derived: dict[str, Derivation] = {
-        "vectors/fine/scales": partial(_ones, size),
-        "vectors/coarse/codes": lambda _: np.zeros((0, (rank + 1) // 2), np.uint8),
-        "vectors/coarse/scales": partial(_ones, 0),
-        "vectors/coarse/spreads": partial(_ones, rank),
-        "vectors/places": lambda _: np.arange(size, dtype=np.int32),
-    }
+    tables = {at + new: at + old for new, old in _FLOAT_TABLES.items() if at + old in store}
     store.supply(
-        {at + new: at + old for new, old in _RENAMED_IN_VIEW.items()},
-        {at + name: derive for name, derive in derived.items()},
+        {f"{new}/codes": old for new, old in tables.items()},
+        {f"{new}/scales": partial(_ones, len(store[old])) for new, old in tables.items()},
     )
+    store.supply(
+        {at + "tier_bounds": at + "shelves"},
+        {
+            at + "vectors/places": lambda _: np.arange(size, dtype=np.int32),
+            at + "vectors/coarse/codes": partial(_zeros, (0, nibble_width(rank)), np.uint8),
+            at + "vectors/coarse/scales": partial(_ones, 0),
+            at + "vectors/coarse/spreads": partial(_ones, rank),
+        },
+    )
+
+
+def _zeros(shape: tuple[int, ...], dtype: DTypeLike, _: Store) -> Array:
+    return np.zeros(shape, dtype)
 
 
 def _ones(size: int, _: Store) -> Array:

@@ -86,10 +86,14 @@ def keep_interpreting() -> None:
 
 
 def for_interpreter(value: Any) -> Any:
-    """Integer arrays as memoryviews, which give Python's integers: they are faster, and never overflow."""
+    """Integer arrays as memoryviews, which give Python's integers: they are faster, and never overflow.
+
+    An int8 array is a table of rounded floats, whose rows are wanted whole.
+    """
     if isinstance(value, tuple):
         return type(value)(*map(for_interpreter, value))
-    return value.data if isinstance(value, np.ndarray) and value.dtype.kind in "iu" else value
+    is_integers = isinstance(value, np.ndarray) and value.dtype.kind in "iu" and value.dtype != np.int8
+    return value.data if is_integers else value
 
 
 def load_compiler() -> None:

@@ -25,6 +25,8 @@ WRITING = "Writing"
 """The last stage, at whose end the file is replaced."""
 
 _CHUNK_BYTES = 1 << 22
+_PLACES = "places/"
+"""Like the history, these datasets tell where the text came from, so they are no part of the build id."""
 
 
 class Writer:
@@ -87,15 +89,16 @@ class Writer:
             os.fsync(self._file.fileno())  # While the build computes, so that the last sync has little to do.
 
     def _finish(self, kind: Kind) -> None:
-        checksums = json.dumps({name: future.result() for name, future in self._checksums.items()})
-        settings = json.dumps(self.settings)
-        build_id = checksum([checksums.encode(), settings.encode()])
+        digests = {name: future.result() for name, future in self._checksums.items()}
+        checksums, settings = json.dumps(digests), json.dumps(self.settings)
+        identifying = {name: digest for name, digest in digests.items() if not name.startswith(_PLACES)}
+        build_id = checksum([json.dumps(identifying).encode(), settings.encode()])
         texts = {"format": f"substrindex {kind}", "settings": settings, "checksums": checksums, "build_id": build_id}
         for name, text in texts.items():
             self._root.attrs[name] = np.bytes_(text)
-        for name, digests in self.history.items():
-            if digests:
-                self._root.attrs[name] = np.array(digests, np.uint64)
+        for name, history in self.history.items():
+            if history:
+                self._root.attrs[name] = np.array(history, np.uint64)
         self._root.attrs["format_version"] = FORMAT_VERSION
         seal_offset = self._reserve(SEAL, (8,), np.uint8)
         try:
