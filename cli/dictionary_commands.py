@@ -7,7 +7,8 @@ import typer
 
 from .input_options import EncodingOption
 from .options import DEFAULT_INDEX, IndexOption, ViewOption, open_index
-from .output import CsvFlag, JsonFlag, print_records
+from .output import CsvFlag, JsonFlag
+from .reviews import DecisionsOption, Review, ReviewOption
 
 
 def terms(
@@ -24,6 +25,8 @@ def terms(
         Path | None,
         typer.Option(metavar="OTHER.h5", help="Rank by what is new or typical here, compared with that index."),
     ] = None,
+    decisions: DecisionsOption = None,
+    output: ReviewOption = None,
     view: ViewOption = None,
     encoding: EncodingOption = None,
     as_json: JsonFlag = False,
@@ -34,9 +37,11 @@ def terms(
     Example: substrindex terms --exclude dictionary.csv --min-length 3
     """
     from substrindex.corpus.readers.word_lists import read_words
+    from substrindex.decisions import STRINGS
 
     opened, other = open_index(index), open_index(against) if against else None
     known = [word for path in exclude or () for word in read_words(path, encoding)]
+    review = Review(STRINGS, decisions, output, encoding)
     found = opened.terms(
         limit or None,
         exclude=known,
@@ -44,23 +49,27 @@ def terms(
         min_count=min_count,
         min_length=min_length,
         against=other,
+        decisions=review.verdicts,
         view=view,
     )
     columns = ["string", "score", "count", "documents", "cluster", "example"]
-    print_records(map(vars, found), columns, as_json=as_json, as_csv=as_csv)
+    review.show(map(vars, found), columns, index, as_json, as_csv)
 
 
 def expand(
     seeds: Annotated[
-        list[str], typer.Argument(metavar="SEED...", help="Strings of one kind; rare or unseen ones too.")
-    ],
+        list[str] | None, typer.Argument(metavar="[SEED]...", help="Strings of one kind; rare or unseen ones too.")
+    ] = None,
     unlike: Annotated[
         list[str] | None,
         typer.Option("--not", metavar="STRING", help="A string of a kind that is not wanted. Repeatable."),
     ] = None,
     index: IndexOption = DEFAULT_INDEX,
     limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", help="How many.")] = 30,
+    decisions: DecisionsOption = None,
+    output: ReviewOption = None,
     view: ViewOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
@@ -68,7 +77,9 @@ def expand(
 
     Example: substrindex expand 浄土宗 臨済宗 日蓮宗
     """
-    opened = open_index(index)
-    found = opened.expand(seeds, limit, unlike=unlike or (), view=view)
+    from substrindex.decisions import STRINGS
+
+    opened, review = open_index(index), Review(STRINGS, decisions, output, encoding)
+    found = opened.expand(seeds or (), limit, unlike=unlike or (), decisions=review.verdicts, view=view)
     records = (neighbor._asdict() | {"count": opened.count(neighbor.string)} for neighbor in found)
-    print_records(records, ["string", "similarity", "count"], as_json=as_json, as_csv=as_csv)
+    review.show(records, ["string", "similarity", "count"], index, as_json, as_csv)

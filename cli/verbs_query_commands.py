@@ -12,6 +12,7 @@ import typer
 from substrindex.arguments import PLENTY, one_of
 
 from .output import CsvFlag, JsonFlag, bold, keep_private, note, print_json, print_records, printable, spaced
+from .reviews import DecisionsOption, Review, ReviewOption
 from .verbs_build_commands import DEFAULT_STORE, LexiconEncodingOption
 
 if TYPE_CHECKING:
@@ -141,28 +142,36 @@ def suggest(
         int | None,
         typer.Option(metavar="N", min=1, help=f"Only the best N: {_SHOWN_SUGGESTIONS} in a table, else all."),
     ] = None,
+    decisions: DecisionsOption = None,
+    output: ReviewOption = None,
     encoding: LexiconEncodingOption = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
     """Propose classes for verbs that a lexicon lacks, and senses that it misses, with the evidence.
 
-    Example: substrindex verbs suggest --lexicon lexicon.tsv --csv > proposals.csv
+    Example: substrindex verbs suggest --lexicon lexicon.tsv -o proposals.csv
     """
     from substrindex import verbs
+    from substrindex.decisions import VERB_CLASSES
     from substrindex.verbs.records import SuggestionKind
 
     if kind is not None:
         one_of(kind, "--kind", get_args(SuggestionKind))
     opened, classes = verbs.open(store), verbs.read_lexicon(*lexicon, encoding=encoding)
-    found = list(opened.suggest(classes, asked or None, level=level, per_verb=per_verb, min_score=min_score))
-    as_table = not (as_json or as_csv)
+    review = Review(VERB_CLASSES, decisions, output, encoding)
+    found = list(
+        opened.suggest(
+            classes, asked or None, level=level, per_verb=per_verb, min_score=min_score, decisions=review.verdicts
+        )
+    )
+    as_table = not (as_json or as_csv or output)
     first = first or (_SHOWN_SUGGESTIONS if as_table and not asked else None)
     chosen = [vars(each) for each in found if kind in (None, each.kind)]
     columns = ("verb", "kind", "score", "class", "spelling_of", "fellows", "nouns", "examples")
     records = chosen[:first] if as_json else [_flat(record, as_table) for record in chosen[:first]]
     filled = [column for column in columns if not as_table or any(record[column] for record in records)]
-    print_records(records, filled or columns, as_json=as_json, as_csv=as_csv)
+    review.show(records, filled or columns, store, as_json, as_csv)
     tallied = ", ".join(f"{count:,} {name}" for name, count in Counter(each.kind for each in found).items())
     more = f"; {len(records)} shown, see --first and --kind" if len(records) < len(chosen) else ""
     note((tallied or "Nothing to propose") + more)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from substrindex.corpus.normalization import normalize
-from substrindex.corpus.readers.files import Line, StrPath, error_at, name_of, read_lines
+from substrindex.corpus.readers.files import Line, StrPath, error_at, name_of, read_lines, suffix_of
 from substrindex.corpus.readers.marks import DECISION_HEADINGS, read_marks
 from substrindex.corpus.readers.tables import Row, split_rows
 from substrindex.errors import InputError, OptionError
@@ -40,6 +40,10 @@ def parse_decisions(name: StrPath, lines: Iterator[Line], key: Key) -> list[Deci
 
 def read_review(path: StrPath, key: Key, encoding: str | None = None) -> list[Decision]:
     """All the rows of a file, decided or not."""
+    if suffix_of(path) in (".xlsx", ".xlsm"):
+        from substrindex.corpus.readers.workbooks import workbook_rows
+
+        return review_rows(path, workbook_rows(path, None, "save the one with the decisions alone"), key)
     return review_rows(path, split_rows(path, read_lines(path, encoding), headings=DECISION_HEADINGS), key)
 
 

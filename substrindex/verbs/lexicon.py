@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from substrindex.corpus.readers.files import StrPath, error_at, name_of
+from substrindex.corpus.readers.marks import DECISION_HEADINGS, read_marks
+from substrindex.decisions import Key, class_steps
 from substrindex.errors import InputError
 from substrindex.verbs.options import positive_or_none
 from substrindex.verbs.table import VERB_HEADINGS, cell_text, find_header
@@ -26,14 +28,42 @@ class LexiconOfFiles(Lexicon):
 def read_lexicon(path: StrPath, *more: StrPath, encoding: str | None = None) -> LexiconOfFiles:
     """The classes of each verb that has one. The columns are verb, and level1, level2, ... or a class such as a/b.
 
-    Of several files, a verb has the classes of all.
+    Of several files, a verb has the classes of all. Of reviewed proposals, only the accepted count.
     """
     joined = LexiconOfFiles()
     joined.files = (path, *more)
     for file in joined.files:
         for verb, classes in _read_file(file, encoding).items():
-            joined[verb] = list(dict.fromkeys([*joined.get(verb, ()), *classes]))
+            joined[verb] = [*joined.get(verb, ()), *classes]
+    if not joined:
+        raise InputError(f"{name_of(path)}: no proposal is accepted; mark some with y, or give the lexicon too")
+    # A class named a/b comes back from a review as two steps.
+    named = _by_steps(joined)
+    joined.update({verb: list(dict.fromkeys(named[steps_of(each)] for each in joined[verb])) for verb in joined})
     return joined
+
+
+def steps_of(path: ClassPath) -> Key:
+    """A class in the form in which reviews compare it."""
+    return class_steps(">".join(path))
+
+
+def _by_steps(lexicon: Lexicon) -> dict[Key, ClassPath]:
+    """Where a class is written in several ways, the one with the fewest steps."""
+    paths = dict.fromkeys(path for paths in lexicon.values() for path in paths)
+    return {steps_of(path): path for path in reversed(sorted(paths, key=len))}  # noqa: C413
+
+
+def reviewed(lexicon: Lexicon, verdicts: Mapping[Key, bool]) -> tuple[Lexicon, dict[str, set[Key]]]:
+    """The lexicon with the accepted classes, and each verb's rejected ones. A row with no class has no steps."""
+    named, grown, refused = _by_steps(lexicon), dict(lexicon), defaultdict(set)
+    for (verb, cell), accepted in verdicts.items():
+        verb, steps = normalized(verb), class_steps(cell)
+        if accepted and steps:
+            grown[verb] = [*grown.get(verb, ()), named.get(steps, steps)]
+        else:
+            refused[verb].add(steps)
+    return grown, dict(refused)
 
 
 def _read_file(path: StrPath, encoding: str | None) -> Lexicon:
@@ -47,15 +77,22 @@ def _read_file(path: StrPath, encoding: str | None) -> Lexicon:
     if len(verb_places) != 1 or len(class_places) != max(len(dict(levels)), 1):
         raise error_at(path, number, "expected a header with one column each named verb, level1, level2 and so on")
     senses: dict[str, list[list[str]]] = defaultdict(list)
-    for number, cells in rows:
+    table = list(rows)
+    marked = next((place for place, heading in enumerate(headings) if heading in DECISION_HEADINGS), len(headings))
+    marks = read_marks(
+        path, [(number, "".join(cells[: len(headings)][marked : marked + 1])) for number, cells in table]
+    )
+    is_reviewed = any(mark is not None for mark in marks)
+    for (number, cells), accepted in zip(table, marks, strict=True):
         if any(map(str.strip, cells[len(headings) :])):
             raise error_at(path, number, "more cells than the header has; quote a cell that holds the separator")
         cells = [*map(cell_text, cells), *[""] * len(headings)]
         steps = [cells[place] for place in class_places] if levels else re.split("[/>]", cells[class_places[0]])
         if any(steps) and not cells[verb_places[0]]:
             raise error_at(path, number, "a class with no verb; fill the verb in, or remove the row")
-        senses[cells[verb_places[0]]].append(steps)
-    if lexicon := as_lexicon(senses):
+        if accepted or not is_reviewed:
+            senses[cells[verb_places[0]]].append(steps)
+    if (lexicon := as_lexicon(senses)) or is_reviewed:
         return lexicon
     raise InputError(f"{name_of(path)}: no verb has a class; give a table of verbs and their classes")
 

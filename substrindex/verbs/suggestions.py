@@ -8,9 +8,10 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from substrindex.arrays import Ints, largest
+from substrindex.decisions import Key
 from substrindex.runtime.workers import start_workers
 from substrindex.verbs.contents import Contents, find
-from substrindex.verbs.lexicon import ClassPath, Lexicon, numbered
+from substrindex.verbs.lexicon import ClassPath, Lexicon, numbered, steps_of
 from substrindex.verbs.records import Suggestion, SuggestionKind
 from substrindex.verbs.similarity import LEAST_SHARED, nearest_by_cosine, trust
 from substrindex.verbs.weights import keeping_verbs
@@ -38,11 +39,15 @@ class _Proposal(NamedTuple):
 
 
 class Suggester:
-    def __init__(self, contents: Contents, lexicon: Lexicon) -> None:
-        self._contents = contents
+    def __init__(self, contents: Contents, lexicon: Lexicon, refused: dict[str, set[Key]]) -> None:
+        """refused: for some verbs, the classes that a review has rejected."""
+        self._contents, self._refused_by_name = contents, refused
+        numbers = {name: find(contents.verbs, name) for name in refused}
+        self._refused = {number: refused[name] for name, number in numbers.items() if number is not None}
+        objectors = [verb for verb, classes in self._refused.items() if any(classes)]
         profiles = contents.profiles
         self._known = numbered(lexicon, contents.verbs.tolist())
-        is_known = np.isin(np.arange(profiles.height), list(self._known))
+        is_known = np.isin(np.arange(profiles.height), [*self._known, *objectors])
         with start_workers() as workers:
             neighbors = nearest_by_cosine(profiles, keeping_verbs(profiles.sparse(), is_known), _VOTERS, workers)
         self._voters, self._trust = neighbors.verbs, trust(profiles)
@@ -62,29 +67,41 @@ class Suggester:
                 nothing = [] if asked is None and verb in self._known else [_Proposal(verb, "too-little-evidence")]
                 proposals += found or nothing
         proposals.sort(key=lambda proposal: (_KIND_ORDER[proposal.kind], -proposal.score))
-        yield from map(self._explained, proposals)
-        absent = (word for word, verb in words.items() if verb is None)
+        still_open = (each for each in proposals if each.path or () not in self._refused.get(each.verb, ()))
+        yield from map(self._explained, still_open)
+        absent = (
+            word for word, verb in words.items() if verb is None and () not in self._refused_by_name.get(word, ())
+        )
         yield from (Suggestion(word, "too-little-evidence", [], 0.0, None, [], [], []) for word in absent)
 
     def _proposals(self, verb: int) -> list[_Proposal]:
         held = set(self._known.get(verb, ()))
         spellings = set(self._contents.spellings.row(verb)[0].tolist())
         ballots: dict[ClassPath, dict[int, float]] = defaultdict(dict)
-        for voter, vote in zip(self._voters[verb].tolist(), self._votes[verb].tolist(), strict=True):
+        cast = list(zip(self._voters[verb].tolist(), self._votes[verb].tolist(), strict=True))
+        objections = [(voter, vote) for voter, vote in cast if voter in self._refused]
+        for voter, vote in cast:
             # A voter that shares a sense with the verb is near for that reason, whatever its other senses are.
-            if voter >= 0 and held.isdisjoint(self._known[voter]) and not (held and voter in spellings):
+            if voter in self._known and held.isdisjoint(self._known[voter]) and not (held and voter in spellings):
                 for path in self._known[voter]:
                     ballots[path][voter] = vote / len(self._known[voter]) ** _SPREAD
-        original = next((voter for voter in self._voters[verb].tolist() if voter in spellings and not held), None)
+        original = next((voter for voter, _ in cast if voter in spellings and voter in self._known and not held), None)
         proposals = []
         for path, votes in ballots.items():
             # One verb alone is as likely to lack a sense of ours as we are to lack one of its.
             if held and sum(votes.values()) < _SECONDED * max(votes.values()):
                 continue
-            score = float(sum(votes.values()) ** (1 / _SHARPNESS) * self._trust[verb])
+            support = sum(votes.values()) - sum(vote for voter, vote in objections if self._refuses(voter, path))
+            if self._refuses(verb, path) or support < 0:
+                continue
+            score = float(support ** (1 / _SHARPNESS) * self._trust[verb])
             kind: SuggestionKind = "new-sense" if held else "new-verb" if original is None else "spelling"
             proposals.append(_Proposal(verb, kind, path, score, tuple(votes)[:_SHOWN], original))
         return sorted(proposals, key=lambda proposal: (-proposal.score, proposal.path))
+
+    def _refuses(self, verb: int, path: ClassPath) -> bool:
+        """A rejected class takes those beneath it along."""
+        return any(steps and steps_of(path)[: len(steps)] == steps for steps in self._refused.get(verb, ()))
 
     def _explained(self, proposal: _Proposal) -> Suggestion:
         contents = self._contents

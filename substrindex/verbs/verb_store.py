@@ -8,13 +8,14 @@ import numpy as np
 
 from substrindex.arguments import one_of, whole_number
 from substrindex.corpus.readers.files import StrPath
+from substrindex.decisions import VERB_CLASSES, DecisionSource, verdicts
 from substrindex.errors import OptionError
 from substrindex.verbs.answers import answer
 from substrindex.verbs.blocks import Block, ranked
 from substrindex.verbs.contents import Contents, find
 from substrindex.verbs.divergence import closeness
 from substrindex.verbs.evaluation import evaluate_groups
-from substrindex.verbs.lexicon import LexiconSource, as_lexicon, numbered
+from substrindex.verbs.lexicon import LexiconSource, as_lexicon, numbered, reviewed
 from substrindex.verbs.matrix import shared_nouns
 from substrindex.verbs.options import Method, Options, not_negative, positive_or_none
 from substrindex.verbs.records import Answer, Cluster, Evaluation, Grid, Suggestion
@@ -91,15 +92,19 @@ class VerbStore:
         level: int | None = None,
         per_verb: int = 1,
         min_score: float | None = None,
+        decisions: DecisionSource | None = None,
     ) -> Iterator[Suggestion]:
         """Classes for verbs that the lexicon lacks and further senses for those that it has, best first.
 
         Then come the likely spellings of known verbs, and last the verbs with too little evidence.
+        decisions: a review's files, or True or False for each (verb, "a > b"). None of these is proposed again.
+        An accepted class joins the lexicon, and a rejected one counts against that class for similar verbs.
         """
         per_verb = whole_number(per_verb, "--per-verb", 1)
         least = MIN_SCORE if min_score is None else not_negative(min_score, "--min-score")
         asked = [verbs] if isinstance(verbs, str) else verbs
-        return Suggester(self._contents, as_lexicon(lexicon, level)).suggest(asked, per_verb, least)
+        classes, refused = reviewed(as_lexicon(lexicon), verdicts(decisions, VERB_CLASSES))
+        return Suggester(self._contents, as_lexicon(classes, level), refused).suggest(asked, per_verb, least)
 
     def _blocks(self, method: Method, size: int | None) -> Iterable[Block]:
         one_of(method, "--method", get_args(Method))

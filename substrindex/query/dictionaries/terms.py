@@ -9,14 +9,16 @@ from substrindex.arrays import Array, Ints, bounds_of, largest
 from substrindex.errors import OptionError
 from substrindex.query.batches import count_all
 from substrindex.query.checks import finite
+from substrindex.query.dictionaries.steering import taste
 from substrindex.query.records import Term
 from substrindex.query.stored_text import StoredText
-from substrindex.query.stored_view import StoredView
+from substrindex.query.stored_view import StoredView, search_strings
 from substrindex.runtime.workers import slices
 from substrindex.words.termhood import COUNT_WEIGHT, NO_TERM
 
 _EXAMPLE_WIDTH = {"char": 16, "word": 8}
 _COMPARED_WEIGHT = 3
+_TASTE_WEIGHT = 3
 _DESCRIBED_AT_ONCE = 256
 _DOUBT = 5
 """A cluster's mean is drawn toward zero as if it had this many more members."""
@@ -27,6 +29,7 @@ class Narrowing(NamedTuple):
     cluster: int | None
     min_count: int
     min_length: int
+    decided: dict[str, bool]
 
 
 def ranked_terms(view: StoredView, k: int | None, narrowing: Narrowing, against: StoredText | None) -> list[Term]:
@@ -39,7 +42,11 @@ def ranked_terms(view: StoredView, k: int | None, narrowing: Narrowing, against:
     groups, scores = groups[kept], scores[kept]
     if against is not None:
         scores = scores + _COMPARED_WEIGHT * _excess(text, groups, against)
-    known = set(map(text.as_stored, narrowing.exclude))
+    if narrowing.decided:
+        vectors = view.vectors_of(search_strings(text, list(narrowing.decided)))
+        liked = taste(vectors, np.array(list(narrowing.decided.values())))
+        scores = scores + _TASTE_WEIGHT * np.einsum("ij,j->i", view.stored_vectors(groups), liked).clip(-1, 1)
+    known = set(map(text.as_stored, [*narrowing.exclude, *narrowing.decided]))
     best = largest(scores, len(scores) if k is None else k + len(known))
     if known:
         best = best[np.array([string not in known for string in text.spell(groups[best])], bool)][:k]
