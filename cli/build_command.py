@@ -13,7 +13,7 @@ import substrindex
 from .changes import changing, reporting_change
 from .input_options import reads_corpus
 from .options import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption
-from .output import JsonFlag, counted, print_json, say
+from .output import JsonFlag, counted, note, print_json, say
 
 if TYPE_CHECKING:
     from substrindex.corpus.readers.corpus import Corpus
@@ -54,6 +54,10 @@ def build(
     normalize: Annotated[
         str, typer.Option(metavar="nfkc|nfkc-casefold|none", help="Applied to the corpus and to queries alike.")
     ] = "nfkc",
+    words: Annotated[
+        list[Path] | None,
+        typer.Option("--words", metavar="FILE", help="A list or dictionary of words to keep whole. Repeatable."),
+    ] = None,
     paper: Annotated[bool, typer.Option("--paper", help="Use the published recipe.")] = False,
     dedupe: Annotated[bool, typer.Option("--dedupe", help="Count each distinct document once.")] = False,
     seed: Annotated[int, typer.Option(metavar="N", help="The same input, options and seed give the same index.")] = 0,
@@ -69,9 +73,11 @@ def build(
     Example: substrindex build wiki.jsonl.xz -o wiki.h5
     """
     from substrindex.corpus.readers.sample import sample_files
+    from substrindex.corpus.readers.word_lists import read_words, words_report
 
     started = time.perf_counter()
     texts = substrindex.read(*corpus, **reading) if corpus else substrindex.read(*sample_files())
+    word_lists = {path: read_words(path, reading["encoding"]) for path in words or ()}
     with changing() as progress:
         index = substrindex.build(
             texts,
@@ -85,6 +91,7 @@ def build(
             max_length=max_length,
             unit=unit,
             normalize=normalize,
+            words=[word for listed in word_lists.values() for word in listed],
             paper=paper,
             dedupe=dedupe,
             seed=seed,
@@ -94,6 +101,8 @@ def build(
             progress=progress,
         )
     with reporting_change():
+        for path, listed in word_lists.items():
+            note(words_report(path, listed, dict(zip(listed, index.counts(listed).tolist(), strict=True)).__getitem__))
         summarise(index, texts, "Built", time.perf_counter() - started, as_json)
 
 

@@ -6,29 +6,48 @@ import os
 import signal
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from substrindex.errors import OptionError, SubstrindexError
 
 from .output import discard, note
 from .repetition import Command
 
-_MODULES = {
-    "build": "build_command",
-    "add": "add_command",
-    "query": "query_commands",
-    "concordance": "corpus_commands",
-    "clusters": "query_commands",
-    "terms": "dictionary_commands",
-    "expand": "dictionary_commands",
-    "annotate": "text_commands",
-    "export": "export_command",
-    "info": "query_commands",
-    "serve": "serve_command",
+_JOBS = {
+    "Make an index": {"build": "build_command", "add": "add_command", "info": "query_commands"},
+    "Study a corpus": {
+        "query": "query_commands",
+        "search": "corpus_commands",
+        "concordance": "corpus_commands",
+        "collocations": "corpus_commands",
+        "document": "corpus_commands",
+        "clusters": "query_commands",
+        "table": "corpus_commands",
+        "serve": "serve_command",
+    },
+    "Make dictionaries": {
+        "terms": "dictionary_commands",
+        "variants": "dictionary_commands",
+        "expand": "dictionary_commands",
+        "verbs": "verbs",
+    },
+    "Feed a model": {"segment": "text_commands", "annotate": "text_commands", "export": "export_command"},
 }
-"""Each command is the function of its name in one module."""
+"""Each command is the function of its name in one module, or that module's `app`."""
+_MODULES = {name: module for commands in _JOBS.values() for name, module in commands.items()}
+
+
+class _Jobs(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """By job, each with the whole first paragraph of its help."""
+        width = max(map(len, self.commands))
+        for job, names in _JOBS.items():
+            helps = {name: self.commands[name].help or "" for name in names if name in self.commands}
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), text.partition("\n\n")[0]) for name, text in helps.items()])
 
 
 def _print_version(wanted: bool) -> None:
@@ -47,12 +66,16 @@ def _root(
 
 def make_app(wanted: str = "") -> typer.Typer:
     """All the commands, or only the wanted one: loading the others would add a tenth to a query's time."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        cls=_Jobs, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
     app.callback()(_root)
     for name in [wanted] if wanted in _MODULES else _MODULES:
-        app.command(cls=Command)(getattr(import_module(f".{_MODULES[name]}", __package__), name))
-    if wanted not in _MODULES:
-        app.add_typer(import_module(".verbs", __package__).app, name="verbs")
+        module = import_module(f".{_MODULES[name]}", __package__)
+        if hasattr(module, name):
+            app.command(cls=Command)(getattr(module, name))
+        elif hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
     return app
 
 

@@ -15,6 +15,16 @@ ViewOption = Annotated[
     str | None, typer.Option("--view", metavar="NAME", help="The view to answer from. By default the index's first.")
 ]
 RawFlag = Annotated[bool, typer.Option("--raw", help="Show every group, fragments and extensions too.")]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--where", metavar="CONDITION", help="Count only in the documents that meet it, as in 'year>=2020'. Repeatable."
+    ),
+]
+ByOption = Annotated[
+    str | None,
+    typer.Option("--by", metavar="FIELD", help="Compare the values of an attribute; of a date, FIELD:year or :month."),
+]
 CutOption = Annotated[
     int | None, typer.Option("--clusters", metavar="K", help="Cut the tree over the clusters into K coarser ones.")
 ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from substrindex.errors import OptionError, callers_code
+from substrindex.errors import OptionError, callers_code, callers_items
 from substrindex.options import RUNNING_OPTIONS, Options
 from substrindex.query.index import Index
 from substrindex.runtime.workers import Progress, silent
@@ -30,6 +30,7 @@ def build(
 
     texts: strings, `Document`s, mappings with a `text` key, `Path`s of files, or what `read` returns.
     options: those of `substrindex build`, such as `view=["adjacent"]`, `min_count=5` or `paper=True`.
+        `words` is the path of a word list, or a list of words and `Path`s.
     replace: with False, an index at `path` is kept and StoreError raised, unless it is one of the bundled sample.
     progress: called with a stage's name, its finished steps and its total steps.
     """
@@ -39,6 +40,7 @@ def build(
     if unknown := options.keys() - set(known):
         raise OptionError(f"there is no option {min(unknown)!r}; choose from {', '.join(known)}")
     reading = {name: options.pop(name) for name in _reading_options() if name in options}
+    options["words"] = _as_words(options.get("words"), reading.get("encoding"))
     build_index(_as_corpus(texts, reading), path, Options(**options), callers_code()(progress), replace)
     return Index(path)
 
@@ -66,6 +68,22 @@ def add(
     index = Index(path)
     index.addition = addition
     return index
+
+
+def _as_words(given: object, encoding: str | None) -> tuple[str, ...]:
+    from substrindex.corpus.readers.word_lists import read_words
+
+    if isinstance(given, str | os.PathLike):
+        return tuple(read_words(given, encoding))
+    if given is not None and (isinstance(given, bytes) or not isinstance(given, Iterable)):
+        raise OptionError(f"words is {given!r:.40}; give the path of a word list, or a list of strings")
+    words: list[str] = []
+    for item in callers_items(() if given is None else given):
+        if not isinstance(item, str | os.PathLike):
+            raise OptionError(f"words holds {item!r:.40}; give strings, or the pathlib.Path of a word list")
+        words += [item.strip()] if isinstance(item, str) else read_words(item, encoding)
+    distinct = dict.fromkeys(filter(None, words))
+    return tuple(sorted(distinct) if isinstance(given, set | frozenset) else distinct)
 
 
 def _reading_options() -> list[str]:

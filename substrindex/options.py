@@ -23,6 +23,7 @@ _RANGES = {
 
 RUNNING_OPTIONS = ("threads", "memory", "scheduler")
 """They say how a build runs, and never change its result."""
+UNSTORED_OPTIONS = ("view", "words", *RUNNING_OPTIONS)
 LEAST_MEMORY = 3 << 28
 
 
@@ -41,6 +42,8 @@ class Options:
     paper: bool = False
     dedupe: bool = False
     seed: int = 0
+    words: tuple[str, ...] = ()
+    """The user's own, as they were typed, each once. They shape the word model, and are not stored as an option."""
     threads: int | None = None
     memory: int | str | None = None
     scheduler: str | None = None
