@@ -130,8 +130,8 @@ class IndexApi:
 
     def expand(self, asked: Parameters) -> Table:
         given = {"y": asked.strings("seed"), "n": asked.strings("unlike")}
-        for row in decided_rows(asked):
-            given[row["decision"]] += REVIEWS["seeds"].key_of(row)
+        for row in decided_rows(asked, REVIEWS["seeds"]):
+            given[row["decision"]].append(str(row["string"]))
         if not given["y"]:
             raise OptionError("seed is missing; give one or more")
         k = asked.number("k", 20, 0, 100)

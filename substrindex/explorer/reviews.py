@@ -8,12 +8,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from substrindex.arguments import one_of
-from substrindex.corpus.readers.files import error_at, numbered
-from substrindex.corpus.readers.tables import split_rows
+from substrindex.corpus.readers.files import numbered
+from substrindex.decisions import STRINGS, VERB_CLASSES, Key, identity, parse_decisions
 from substrindex.errors import InputError, OptionError
 from substrindex.explorer.parameters import Json, Parameters
 from substrindex.explorer.tables import Csv
-from substrindex.spreadsheet import unguard
 
 _FIGURES = {"score", "similarity", "count", "documents", "cluster"}
 _FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
@@ -21,21 +20,19 @@ _FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
 @dataclass(frozen=True)
 class Review:
-    key: tuple[str, ...]
+    key: Key
     """The columns that say what was decided on."""
     columns: tuple[str, ...]
     """Those of the command's `--csv`."""
 
-    def key_of(self, row: Json) -> tuple[str, ...]:
-        return tuple(str(row.get(name, "")) for name in self.key)
+    def identity_of(self, row: Json) -> Key:
+        return identity(row, self.key)
 
 
 REVIEWS = {
-    "terms": Review(("string",), ("string", "score", "count", "documents", "cluster", "example")),
-    "seeds": Review(("string",), ("string", "similarity", "count")),
-    "verbs": Review(
-        ("verb", "class"), ("verb", "kind", "score", "class", "spelling_of", "fellows", "nouns", "examples")
-    ),
+    "terms": Review(STRINGS, ("string", "score", "count", "documents", "cluster", "example")),
+    "seeds": Review(STRINGS, ("string", "similarity", "count")),
+    "verbs": Review(VERB_CLASSES, ("verb", "kind", "score", "class", "spelling_of", "fellows", "nouns", "examples")),
 }
 
 
@@ -46,50 +43,40 @@ def described(name: str, *paths: Path) -> Json:
 
 
 def decisions_file(asked: Parameters) -> Csv:
-    return Csv((*_review(asked).columns, "decision"), decided_rows(asked))
+    return Csv((*_review(asked).columns, "decision"), decided_rows(asked, _review(asked)))
 
 
 def decisions(asked: Parameters) -> Json:
-    review = _review(asked)
-    rows = read_upload(Path(asked.string("name")).name or "the file", asked.upload, review)
-    return {"decisions": [{name: _typed(name, cell) for name, cell in row.items()} for row in rows]}
+    name = asked.string("name")
+    try:
+        lines = numbered(io.StringIO(asked.upload.decode("utf-8-sig"), newline=None))
+    except UnicodeError:
+        raise InputError(f"{name}: not UTF-8 text; save it as CSV UTF-8") from None
+    rows = [
+        {column: _typed(column, cell) for column, cell in cells.items()} | {"decision": "y" if accepted else "n"}
+        for cells, accepted in parse_decisions(name, lines, _review(asked).key)
+    ]
+    return {"decisions": rows}
 
 
 def with_decisions(table: Csv, asked: Parameters) -> Csv:
     """A whole table as a decisions file, with the undecided rows blank."""
     review = _review(asked)
-    marks = {review.key_of(row): row["decision"] for row in decided_rows(asked)}
-    return Csv((*table.columns, "decision"), (row | {"decision": marks.get(review.key_of(row))} for row in table.rows))
+    if not set(review.key) <= set(table.columns):
+        raise OptionError("review names another kind of list than this table; drop it")
+    marks = {review.identity_of(row): row["decision"] for row in decided_rows(asked, review)}
+    rows = (row | {"decision": marks.get(review.identity_of(row))} for row in table.rows)
+    return Csv((*table.columns, "decision"), rows)
 
 
-def decided_rows(asked: Parameters) -> list[Json]:
+def decided_rows(asked: Parameters, review: Review) -> list[Json]:
     try:
         rows: list[Json] = json.loads(asked.upload or b"[]")
-        if isinstance(rows, list) and all(row["decision"] in ("y", "n") for row in rows):
+        if isinstance(rows, list) and all(row["decision"] in ("y", "n") and review.identity_of(row) for row in rows):
             return rows
     except (ValueError, TypeError, KeyError, RecursionError):
         pass
-    raise OptionError('the body holds no decisions; send a JSON list of rows, each with a "decision" of y or n')
-
-
-def read_upload(name: str, content: bytes, review: Review) -> list[dict[str, str]]:
-    try:
-        lines = numbered(io.StringIO(content.decode("utf-8-sig"), newline=None))
-    except UnicodeError:
-        raise InputError(f"{name}: not UTF-8 text; save it as CSV UTF-8") from None
-    rows = split_rows(name, lines, headings=["decision"])
-    header = [cell.strip().casefold() for cell in next(rows, (1, []))[1]]
-    if missing := [column for column in (*review.key, "decision") if column not in header]:
-        raise InputError(f"{name}: no column is named {missing[0]}; load a decisions file of this list")
-    decided = []
-    for number, cells in rows:
-        row = dict.fromkeys(header, "") | dict(zip(header, map(unguard, cells), strict=False))
-        row["decision"] = row["decision"].strip().lower()
-        if row["decision"] not in ("y", "n", ""):
-            raise error_at(name, number, f"the decision is {row['decision']!r}; write y or n, or leave it blank")
-        if row["decision"]:
-            decided.append(row)
-    return decided
+    raise OptionError('the body holds no decisions; send a JSON list of rows, each with its "decision", y or n')
 
 
 def _review(asked: Parameters) -> Review:

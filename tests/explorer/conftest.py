@@ -4,6 +4,7 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from importlib.resources import files
@@ -87,7 +88,12 @@ def korean_index(tmp_path):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="package")
+def browser(downloads):
     """Chromium, or with BROWSER_TO_TEST=firefox the system's Firefox, by WebDriver BiDi."""
     name = os.environ.get("BROWSER_TO_TEST", "chromium")
     commands = ["firefox-esr", "firefox"] if name == "firefox" else ["chromium", "chromium-browser", "google-chrome"]
@@ -96,9 +102,13 @@ def browser():
         pytest.skip(f"the browser tests need {name} on PATH")
     api = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright, of the test extra")
     api.expect.set_options(timeout=20_000)
-    options = {"channel": "moz-firefox"} if name == "firefox" else {"args": ["--disable-gpu", "--disable-quic"]}
+    saving = {"browser.download.folderList": 2, "browser.download.dir": str(downloads)}
+    options = {
+        "chromium": {"args": ["--disable-gpu", "--disable-quic"]},
+        "firefox": {"channel": "moz-firefox", "firefox_user_prefs": saving},
+    }
     with api.sync_playwright() as playwright:
-        browser = playwright[name].launch(executable_path=path, **options)
+        browser = playwright[name].launch(executable_path=path, downloads_path=downloads, **options[name])
         yield browser
         browser.close()
 
@@ -130,12 +140,17 @@ def devtools(page, browser):
 
 
 @pytest.fixture
-def downloaded(page):
-    """Clicks a button, and gives the path of the file that it downloads."""
+def downloaded(downloads):
+    """Clicks a button, and gives the path of the file that it downloads. Firefox sends no event for one."""
 
     def click(button):
-        with page.expect_download() as download:
-            button.click()
-        return download.value.path()
+        before = set(downloads.iterdir())
+        button.click()
+        for _ in range(400):
+            for path in set(downloads.iterdir()) - before:
+                if path.suffix in ("", ".csv") and path.stat().st_size:
+                    return path
+            time.sleep(0.05)
+        pytest.fail("nothing was downloaded")
 
     return click

@@ -51,6 +51,14 @@ def test_decisions_by_key_and_click_last_download_and_load(page, expect, served,
     expect(page.locator(f"{ROWS} .string").first).to_have_text(shown[2])
 
 
+def test_a_loaded_decision_finds_its_row_however_the_class_is_written(page, expect, served, tmp_path):
+    row = served.ask("verb_proposals", limit=1)["proposals"][0]
+    (tmp_path / "marks.csv").write_text(f"verb,class,decision\n{row['verb']},{'／'.join(row['class_path'])},×", "utf-8")
+    page.goto(f"{served.url}#proposals")
+    page.locator("[type=file]").set_input_files(tmp_path / "marks.csv")
+    expect(page.locator(ROWS).first).to_have_attribute("data-decision", "n")
+
+
 def test_a_bad_file_is_refused_and_changes_nothing(page, expect, served, tmp_path):
     page.goto(f"{served.url}#terms")
     page.locator(".accept").first.click()

@@ -11,7 +11,7 @@ from substrindex import verbs
 from substrindex.explorer.parameters import Parameters
 from substrindex.explorer.verbs_api import VerbsApi
 
-AWKWARD = ["=1+1", "007", "3-4", "'a", 'a,"b"', "a\nb", "+81", "NA", "𠮷", "1", " a"]
+AWKWARD = ["=1+1", "007", "3-4", "'a", 'a,"b"', "a\nb", "+81", "NA", "𠮷", "1"]
 
 
 def upload(served, call, content, **values):
@@ -78,6 +78,12 @@ def test_decisions_stay_text_in_a_spreadsheet_and_come_back_as_they_were(served)
     assert json.loads(upload(served, "decisions", content, review="seeds", name="a.csv")[1])["decisions"] == rows
 
 
+def test_marks_are_read_as_people_type_them(served):
+    content = "My review\nString;Decision;note\n京都;○;a city\n奈良;;\nの;×;\n".encode()
+    rows = json.loads(upload(served, "decisions", content, review="terms", name="a.csv")[1])["decisions"]
+    assert [(row["string"], row["decision"]) for row in rows] == [("京都", "y"), ("の", "n")]
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
@@ -93,7 +99,7 @@ def test_a_file_that_is_no_decisions_file_is_refused_by_name(served, content, wo
     assert status == 400 and words in json.loads(body)["error"] and b"a.csv" in body
 
 
-@pytest.mark.parametrize("body", ["{", "{}", "[1]", '[{"string": "a"}]', '[{"decision": "maybe"}]'])
+@pytest.mark.parametrize("body", ["{", "{}", "[1]", '[{"string": "a"}]', '[{"decision": "y"}]'])
 def test_a_body_that_holds_no_decisions_is_refused(served, body):
     assert upload(served, "decisions_file", body, review="terms")[0] == 400
 

@@ -104,7 +104,14 @@ export class Review {
     return [...document.querySelectorAll(`tr[data-review=${this.name}]`)];
   }
 
-  #keyOf = (row) => JSON.stringify(this.key.map((column) => row[column]));
+  /** Rows are one thing where the commands take them for one: `identity` of decisions.py. */
+  #keyOf(row) {
+    const steps = (column) => {
+      const text = row[column].normalize("NFKC");
+      return (column === "class" ? text.split(/[/>]/) : [text]).map((step) => step.trim()).filter(Boolean);
+    };
+    return JSON.stringify(this.key.map(steps));
+  }
 
   #read() {
     this.#decided = new Map((recall(this.#place) ?? []).map((row) => [this.#keyOf(row), row]));
