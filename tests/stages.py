@@ -38,6 +38,8 @@ def representatives(found):
 @contextmanager
 def running(mode):
     """Kernels run as in a fresh process, or as in a busy one, whatever this process has done so far."""
-    fresh = {"_steps_interpreted": -math.inf, "_registered": set()}
-    with patch.multiple(kernels, **(fresh if mode == "interpreted" else {"_steps_interpreted": math.inf})):
+    fresh = {"_steps_interpreted": -math.inf, "_registered": set(), "_loaded": {}}
+    with patch.multiple(
+        kernels, **(fresh if mode == "interpreted" else {"_steps_interpreted": math.inf, "_SMALL_STEPS": -1})
+    ):
         yield

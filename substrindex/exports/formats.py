@@ -6,6 +6,9 @@ from typing import BinaryIO, NamedTuple
 from substrindex.exports.class_files import write_brown, write_mkcls, write_srilm, write_table
 from substrindex.exports.listing import Listing
 from substrindex.exports.vector_files import (
+    PROJECTOR_METADATA,
+    PROJECTOR_VECTORS,
+    write_projector_config,
     write_projector_metadata,
     write_projector_vectors,
     write_word2vec,
@@ -32,7 +35,12 @@ FORMATS = {
     "word2vec": Format(write_word2vec, has_vectors=True),
     "word2vec-binary": Format(write_word2vec_binary, has_vectors=True, binary=True),
     "projector": Format(
-        {"vectors.tsv": write_projector_vectors, "metadata.tsv": write_projector_metadata}, has_vectors=True
+        {
+            PROJECTOR_VECTORS: write_projector_vectors,
+            PROJECTOR_METADATA: write_projector_metadata,
+            "projector_config.pbtxt": write_projector_config,
+        },
+        has_vectors=True,
     ),
     "csv": Format(write_table),
 }

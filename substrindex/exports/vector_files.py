@@ -9,6 +9,8 @@ from substrindex.arrays import Array, Floats
 from substrindex.exports.class_files import write_lines
 from substrindex.exports.listing import Listing
 
+PROJECTOR_VECTORS, PROJECTOR_METADATA = "vectors.tsv", "metadata.tsv"
+
 
 def write_word2vec(listing: Listing, out: BinaryIO) -> None:
     out.write(_header(listing))
@@ -35,6 +37,12 @@ def write_projector_metadata(listing: Listing, out: BinaryIO) -> None:
     del columns["path"]  # The projector would read it as a number.
     write_lines(out, ["\t".join(columns)])
     write_lines(out, ("\t".join(map(str, row)) for row in zip(*columns.values(), strict=True)))
+
+
+def write_projector_config(_: Listing, out: BinaryIO) -> None:
+    """TensorBoard finds the other two files through this one. Their paths are relative, so the folder may move."""
+    fields = {"tensor_name": "substrindex", "tensor_path": PROJECTOR_VECTORS, "metadata_path": PROJECTOR_METADATA}
+    write_lines(out, ["embeddings {", *(f'  {name}: "{value}"' for name, value in fields.items()), "}"])
 
 
 def decimal_rows(vectors: Floats, separator: str) -> list[bytes]:

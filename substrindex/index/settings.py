@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from substrindex.corpus.alphabet import Unit
 from substrindex.corpus.normalization import Normalization
-from substrindex.options import RUNNING_OPTIONS, Options
+from substrindex.options import UNSTORED_OPTIONS, Options
 from substrindex.store import Store
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def save_view_settings(out: "Writer", name: str, view: ViewSettings) -> None:
 
 def save_provenance(out: "Writer", options: Options, sample: bool, added: Added) -> None:
     out.settings |= {
-        "options": {name: value for name, value in asdict(options).items() if name not in ("view", *RUNNING_OPTIONS)},
+        "options": {name: value for name, value in asdict(options).items() if name not in UNSTORED_OPTIONS},
         "sample": sample,
         "added": {"documents": added.documents, "characters": added.characters},
     }

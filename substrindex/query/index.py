@@ -5,14 +5,21 @@ one-off query does not need are imported where they are called.
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from substrindex.errors import StoreError
 from substrindex.index.addition import Addition
 from substrindex.query.corpus.calls import CorpusCalls
 from substrindex.query.dictionaries.calls import DictionaryCalls
+from substrindex.query.handle import guarded
 from substrindex.query.strings.calls import StringCalls
 from substrindex.query.text.calls import TextCalls
+from substrindex.runtime.kernels import always_compiling
+
+_WARM_UP_SYMBOLS = 100
+_UNSEEN = " \U0010fffd "
 
 
 class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):
@@ -23,6 +30,29 @@ class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):
 
     addition: Addition | None = None
     """Set on the index that `add` returns."""
+
+    @guarded
+    def warm_up(self) -> Self:
+        """Do now what later calls would do on the way: read and check the file, and load or compile the kernels.
+
+        No call waits for this, but until the kernels are loaded, rare strings and texts take several times as long.
+        A server calls it once at start-up, before it forks.
+        """
+        self.store.check_all()
+        text = self.stored_view().text
+        longest = int(np.diff(text.documents).argmax())
+        start, end = text.documents[longest : longest + 2].tolist()
+        stretch = text.decode(start, min(end - 1, start + _WARM_UP_SYMBOLS))
+        strings = [*text.spell(np.arange(min(len(text.groups.counts), 2))), stretch, stretch + _UNSEEN + stretch]
+        with always_compiling():
+            for view in self.views:
+                for string in strings:
+                    self.query(string, view=view)
+                    self.annotate(string, view=view)
+                self.cluster_ids(strings, view=view)
+                self.cluster_ids(strings * 20, view=view)
+            self.class_features(stretch)
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopen, (self.path, self.build_id, True)

@@ -15,6 +15,7 @@ import numpy as np
 
 from substrindex.arrays import Array
 from substrindex.errors import SchedulerError, missing_extra
+from substrindex.runtime.kernels import always_compiling
 from substrindex.runtime.space import ScratchFile, Space, map_file, readable_size, scratch_file_of
 from substrindex.runtime.workers import Progress, Result, in_order, slices
 
@@ -120,7 +121,8 @@ class _Job:
 
 def _run(job: _Job, start: int, stop: int) -> list[Any]:
     function, blocks, shared = job.contents
-    return [function(block, *shared) for block in blocks[start:stop]]
+    with always_compiling():
+        return [function(block, *shared) for block in blocks[start:stop]]
 
 
 def _pack(contents: object, space: Space) -> tuple[bytes, list[ScratchFile]]:

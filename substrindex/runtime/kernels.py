@@ -2,6 +2,7 @@
 
 Importing numba takes longer than a whole one-off query, so `@kernel` only records a function. Called
 directly it is interpreted; `compiled(function)` is the same function as machine code, free of the GIL.
+`fastest` chooses between the two, and never makes a small call wait for the compiler.
 """
 
 import math
@@ -9,24 +10,36 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from substrindex.runtime.background import Background
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _STEPS_WORTH_COMPILING = 2_000_000
 """Interpreting this many steps takes about as long as loading numba."""
+_SMALL_STEPS = 100_000
+"""A call of up to so many steps is interpreted in a few hundredths of a second."""
+_LAYOUT_FLAGS = 0x501
+"""The flags that are part of the numba type of an array, beside Fortran order: C order, aligned and writeable."""
 
 _kernels: dict[Any, tuple[Any, dict[str, Any]]] = {}
 """For each kernel as callers see it: the function to compile, and numba's options."""
 _registered: set[Any] = set()
-_lock = threading.Lock()
+_loaded: dict[tuple[Any, ...], Any] = {}
+"""The machine code for a kernel and the types of its arguments."""
+_requested: set[tuple[Any, ...]] = set()
+_lock = threading.RLock()
 _steps_interpreted: float = 0
+_this_thread = threading.local()
+_background = Background()
 
 os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+os.register_at_fork(after_in_child=_requested.clear)
 
 
 def kernel(
@@ -71,16 +84,61 @@ def compiled(function: Function) -> Function:
 
 
 def fastest(function: Function, steps: int) -> Function:
-    """A kernel for a call of about so many loop steps: interpreted, until the calls so far have made compiling pay."""
+    """A kernel for a call of about so many loop steps: interpreted, until the calls so far have made compiling pay.
+
+    From then on a large call waits for the machine code, and a small one has it loaded in the background.
+    """
+    return cast(Function, partial(_call, function, steps))
+
+
+def _call(function: Any, steps: int, *arguments: Any) -> Any:
     global _steps_interpreted
+    key = function, *map(_type_of, arguments)
+    if code := _loaded.get(key):
+        return code(*arguments)
     _steps_interpreted += steps + 50
-    if _registered or _steps_interpreted > _STEPS_WORTH_COMPILING:
-        return compiled(function)
-    return cast(Function, lambda *arguments: function(*map(for_interpreter, arguments)))
+    pays = _steps_interpreted > _STEPS_WORTH_COMPILING
+    if getattr(_this_thread, "waits", False) or (steps > _SMALL_STEPS and (pays or _registered)):
+        return _load(key, arguments)(*arguments)
+    if pays and key not in _requested:
+        _requested.add(key)
+        _background.submit(partial(_load, key, arguments))
+    return function(*map(for_interpreter, arguments))
+
+
+def _type_of(value: Any) -> Any:
+    """It differs wherever numba's type does, and needs no numba."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, (flags := value.flags).num & _LAYOUT_FLAGS, flags.fnc
+    return (type(value), *map(_type_of, value)) if isinstance(value, tuple) else type(value)
+
+
+def _load(key: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
+    with _lock:  # A fork waits for it, since its child would find numba's own locks held for ever.
+        code = _dispatcher(key[0])
+        code.compile(tuple(map(code.typeof_pyval, arguments)))
+        _loaded[key] = code
+        return code
+
+
+def always_compile() -> None:
+    """From now on every call of this thread waits for the machine code. For the threads of a build."""
+    _this_thread.waits = True
+
+
+@contextmanager
+def always_compiling() -> Iterator[None]:
+    """`always_compile`, for a block."""
+    waited = getattr(_this_thread, "waits", False)
+    always_compile()
+    try:
+        yield
+    finally:
+        _this_thread.waits = waited
 
 
 def keep_interpreting() -> None:
-    """For a process that makes only small calls, and must never make one wait for numba."""
+    """For a process that must never load numba, whatever the size of its calls."""
     global _steps_interpreted
     _steps_interpreted = -math.inf
 

@@ -75,7 +75,12 @@ class Space:
         return _map_scratch(path, shape, dtype)
 
     def join(self, parts: Iterable[Array], rows: int) -> Array:
-        """One or more arrays end to end, given that they have so many rows in all."""
+        """One or more arrays end to end, given that they have so many rows in all.
+
+        A list of them gets a type that holds them all, and a stream the type of its first.
+        """
+        if isinstance(parts, list):
+            parts = [parts[0][:0].astype(np.result_type(*parts)), *parts]
         return self.join_columns(((part,) for part in parts), rows)[0]
 
     def join_columns(self, parts: Iterable[Sequence[Array]], rows: int) -> list[Array]:

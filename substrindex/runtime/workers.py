@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from substrindex.runtime.kernels import always_compile, always_compiling
 from substrindex.runtime.limits import available_cores
 
 if TYPE_CHECKING:
@@ -131,9 +132,9 @@ def start_workers(
     from substrindex.runtime.space import Space
 
     threads = threads or available_cores()
-    executor = ThreadPoolExecutor(threads)
+    executor = ThreadPoolExecutor(threads, initializer=always_compile)
     try:
-        with _blas.one_thread():
+        with _blas.one_thread(), always_compiling():
             yield Workers(executor, threads, 4 * threads, space or Space(), progress, remote)
     finally:
         executor.shutdown(cancel_futures=True)

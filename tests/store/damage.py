@@ -114,7 +114,7 @@ def main(path, mode, seed, rounds):
     if mode == "interpreted":
         kernels.keep_interpreting()
     else:
-        kernels._steps_interpreted = float("inf")
+        kernels.always_compile()
     for call in CALLS.values():
         call(substrindex.open(path))
     warnings.simplefilter("error")
