@@ -218,6 +218,7 @@ def test_a_file_cut_anywhere_is_read_or_refused_in_one_line(name):
         ("wiki_00", WIKI_DOC.replace("</doc>\n", "", 1), "line 1: this <doc> has no </doc>"),
         ("wiki_00", WIKI_DOC + "stray\n", "line 14: expected"),
         ("a.srt", SRT.replace("03,000 -->", "03,000 ->"), "line 10: expected -->"),
+        pytest.param("a.json", '[{"text":' + "\n" * 3_000_000, "line 1: .*run of blank lines", id="blank json"),
         ("a.srt", "猫", "line 1: not the start of .srt"),
         ("a.vtt", VTT + "\n迷子\n", "line 17: expected a cue"),
         pytest.param("a.html", "<b>" * 30_000, "line 1: over 20,000 tags are open", id="deep html"),

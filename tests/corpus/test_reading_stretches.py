@@ -4,6 +4,7 @@ import json
 import tracemalloc
 from unittest.mock import patch
 
+import lxml.etree  # noqa: F401 (Or the first test of HTML would measure the import.)
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,8 +65,6 @@ def test_a_file_is_never_held_whole(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(plain, "_STRETCH", 10_000)
     monkeypatch.setattr(json_records, "_CHUNK", 10_000)
     monkeypatch.setattr(web_pages, "_CHUNK", 10_000)
-    import lxml.etree  # noqa: F401
-
     tracemalloc.start()
     try:
         cats = sum(stretch.text.count("猫") for stretch, _ in as_stretches(read(tmp_path / name, documents=documents)))
@@ -85,6 +84,7 @@ BLANKS = "\n" * 4_000_000
         pytest.param("a.txt", f"猫{BLANKS}", 1, id="last"),
         pytest.param("a.txt", f"{BLANKS}猫{BLANKS}猫", 2 * len(BLANKS) + 2, id="first and between"),
         pytest.param("a.json", f'{BLANKS}["猫",{BLANKS}"猫"]{BLANKS}', 2, id="json"),
+        pytest.param("a.html", f"{BLANKS}<p>猫{BLANKS}猫", 2, id="html"),
     ],
 )
 def test_blank_lines_are_not_held(name, text, length, saved, monkeypatch):

@@ -117,7 +117,7 @@ def test_cells_are_what_excel_shows(saved):
         ("</sheetData>", "", "damaged"),
         ('<row r="2"', '<row r="2000000"', "more than 1,048,576 rows"),
         ("cat", "cat" * 6_000_000, "expands past the limit of 100 times"),
-        ("</styleSheet>", "<a/>" * 3_100_000 + "</styleSheet>", "limit of 3,000,000 tags"),
+        ("</styleSheet>", "<a/>" * 2_100_000 + "</styleSheet>", "limit of 2,000,000 tags"),
         ("<worksheet", '<!DOCTYPE a [<!ENTITY a "a">]><worksheet', "damaged"),
     ],
     ids=["broken", "rows", "bytes", "tags", "entities"],
@@ -136,3 +136,14 @@ def test_an_office_file_with_a_password_or_without_the_extra(name, package, save
     monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(SubstrindexError, match="needs the office extra"):
         list(read(path))
+
+
+def test_rows_of_units_and_totals_are_no_answers(table):
+    rows = [["id", "点", "text"], ["", "(1-5)", ""], *([at, 3, answer] for at, answer in enumerate(ANSWERS))]
+    rows += [[4, "-", ""], ["合計", 12, ""]]
+    assert [each.text for each in table(rows)] == [*ANSWERS, ""]
+
+
+def test_a_title_or_an_odd_cell_makes_no_header(table):
+    rows = [["調査", "", ""], [1, "不明", "猫"], *([at, 3, answer] for at, answer in enumerate(ANSWERS))]
+    assert [each.text for each in table(rows, text_field="3")] == ["猫", *ANSWERS]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from substrindex.corpus.readers.spacing import why_not_words
-from substrindex.corpus.readers.word_lists import read_words, words_report
+from substrindex.corpus.readers.word_lists import has_columns, read_words, words_report
 from substrindex.errors import InputError
 
 WORDS = ["図書館", "市民プール", "公園"]
@@ -30,6 +30,8 @@ WORDS = ["図書館", "市民プール", "公園"]
         ("", "よみ\t{}\t名詞"),
         ("", "7,{}"),
         ("一覧\n\nID;単語;品詞\n", "1;{};名詞"),
+        ("一覧\n\n", "{}\t5"),
+        ("施設,件数\n", "{},5"),
         (",term\n", "0,{}"),
         ('"word"\t"n"\n', '"1"\t"{}"\t5'),
     ],
@@ -62,6 +64,16 @@ def test_a_dictionary_whose_columns_are_optional(saved):
     assert read_words(saved("a.txt", "云计算 5\n李小福 2 nr\n台中\n凱特琳 nz\nEdu Trust认证 2000\n")) == [
         *("云计算", "李小福", "台中", "凱特琳", "Edu Trust认证")
     ]
+
+
+def test_a_total_is_a_word_unless_it_adds_up(saved):
+    assert read_words(saved("a.csv", "猫,2\n犬,3\n合計,5")) == ["猫", "犬"]
+    assert read_words(saved("a.csv", "猫,2\n犬,3\n合計,1")) == ["猫", "犬", "合計"]
+
+
+def test_a_dictionarys_lines_are_known():
+    assert has_columns(["図書館 5 n"]) and has_columns(["図書館,,,100,名詞,一般"])
+    assert not has_columns(["図書館\t5"]) and not has_columns(["give up", "a b"])
 
 
 def test_a_workbook_or_json(saved):

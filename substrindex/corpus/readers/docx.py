@@ -1,5 +1,6 @@
 """A Word file: its paragraphs, those of tables and text boxes among them, and then its notes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
@@ -45,7 +46,7 @@ def _paragraphs(root: Any) -> Iterator[str]:
     """python-docx's own `Paragraph.text` leaves out what is under ruby, was inserted, or is in a form's field."""
     for unseen in list(root.iter(*_UNSEEN)):
         unseen.clear()
-    texts: dict[Any, list[str]] = {paragraph: [] for paragraph in root.iter(_PARAGRAPH)}
+    texts: dict[Any, list[str]] = defaultdict(list)
     for run in root.iter(_RUN):
         paragraph = next(run.iterancestors(_PARAGRAPH), None)
         if paragraph is not None and not _is_hidden(run):

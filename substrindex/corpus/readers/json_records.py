@@ -8,7 +8,7 @@ from typing import Any
 
 from substrindex.corpus.documents import Document
 from substrindex.corpus.readers.fields import Fields, RecordError, as_text
-from substrindex.corpus.readers.files import BOM
+from substrindex.corpus.readers.files import BOM, MOST_LINES
 from substrindex.corpus.readers.source import Source
 from substrindex.errors import InputError
 
@@ -118,8 +118,10 @@ class _Scanner:
         return self._line
 
     def _extend(self) -> bool:
-        # Doubling keeps the retries on one huge record linear in its size.
-        more = self._source.read(max(_CHUNK, len(self._window) - self._position))
+        # Growing fourfold keeps the retries on one huge record linear in its size.
+        more = self._source.read(max(_CHUNK, 3 * (len(self._window) - self._position)))
+        if len(more) > MOST_LINES and self._position < len(self._window) and more.isspace() and "\n" in more:
+            raise self.broken("a record is held whole, and this one has a long run of blank lines")
         if more:
             self._line_number()
             self._window, self._position, self._counted = self._window[self._position :] + more, 0, 0

@@ -14,9 +14,10 @@ from substrindex.errors import InputError, SubstrindexError
 
 T = TypeVar("T")
 
-MOST_MARKUP = 3_000_000
+MOST_MARKUP = 2_000_000
 """Tags and attributes held at once. Each takes a hundred bytes or two, and a page of Word has about a thousand."""
 _BLOCK = 1 << 16
+_NEVER_LOADED = ("xl/calcChain", "xl/comments", "xl/drawings/", "xl/externalLinks/", "xl/pivotCache/")
 
 
 @contextmanager
@@ -42,6 +43,8 @@ def open_package(
 def _fits_in_memory(package: ZipFile, streamed: tuple[bytes, ...]) -> bool:
     markup = size = 0
     for entry in package.infolist():
+        if streamed and entry.filename.startswith(_NEVER_LOADED):
+            continue
         with package.open(entry) as part:
             block = part.read(_BLOCK)
             is_xml = block.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"<", b"")

@@ -13,8 +13,8 @@ _LATIN_TAG = (
 )
 _TAGGED = {
     # Each kind of word, and the share of the words that only a tagger's output gives it.
-    re.compile(r"(?:.*[/_,:])?\w{0,4}(?:[名動助副容]詞|接尾辞|記号)(?:[-,/].*)?|.*,\*,.*|<\w+(?::.*)?>(?:<.*>)+"): 0.1,
-    re.compile(rf"(?:.*[/_])?(?:{_LATIN_TAG})(?:[+,].*)?"): 0.15,
+    re.compile(r"(?:.*[/_,:])?\w{0,4}(?:[名動助副容]詞|接尾辞|記号)(?:[-,/].*)?|.*,\*,.*|<\w+(?::.*)?>(?:<.*>)+"): 0.04,
+    re.compile(rf"(?:.*[/_])?(?:{_LATIN_TAG})(?:[+,].*)?"): 0.1,
     re.compile(r"[^/]+/[A-Za-z]{1,6}"): 0.6,
 }
 _LEAST_TAGS = 5

@@ -6,7 +6,7 @@ from itertools import chain, islice, zip_longest
 from substrindex.corpus.documents import Document
 from substrindex.corpus.readers.fields import Fields, RecordError, folded
 from substrindex.corpus.readers.files import StrPath, name_of, open_seekable
-from substrindex.corpus.readers.headers import TOP_ROWS, HeaderError, find_header, is_column_number
+from substrindex.corpus.readers.headers import TOP_ROWS, HeaderError, find_header, is_column_number, is_total
 from substrindex.corpus.readers.source import Reading, Source
 from substrindex.corpus.readers.tables import Row, sheet_rows
 from substrindex.errors import InputError, missing_extra
@@ -36,19 +36,21 @@ def table_documents(
         header, above_data = find_header(top_cells, fields.wanted)
         number = top[max(above_data - 1, 0)][1][0]
         first_text_column = min(map(header.index, fields.layout(tuple(header)).texts))
+        has_header = header in top_cells[:above_data]
         # Joining files with `cat` repeats the header.
-        repeats = top_cells[top_cells.index(header) : above_data] if above_data and len(header) > 1 else []
+        repeats = top_cells[top_cells.index(header) : above_data] if has_header and len(header) > 1 else []
         for row, (number, cells) in chain(top[above_data:], rows):  # noqa: B007
             # Programs drop empty cells from the end of a row, or add some. Any other misfit would lose text.
             if not is_sheet and (len(cells) <= first_text_column or any(map(str.strip, cells[len(header) :]))):
                 raise RecordError(
-                    f"the {'header' if above_data else 'table'} has {len(header)} cells and this row {len(cells)}; "
+                    f"the {'header' if has_header else 'table'} has {len(header)} cells and this row {len(cells)}; "
                     "repair the row, and quote any cell that holds a separator or a line break"
                 )
             if cells not in repeats:
                 document = fields.document(dict(zip_longest(header, cells[: len(header)])))
                 document.row = row
-                yield document
+                if document.text or not is_total(cells):
+                    yield document
     except RecordError as error:
         number = top[error.row][1][0] if isinstance(error, HeaderError) else number
         raise InputError(f"{name_of(path)}, {'row' if is_sheet else 'line'} {number}: {error}") from None

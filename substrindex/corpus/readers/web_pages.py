@@ -54,6 +54,8 @@ class _Page:
         parser.feed(b"<html>")  # Or it would wait for a few bytes, and fail on an empty file.
         was_ended = False
         for chunk in self._source.chunks(_CHUNK):
+            if chunk.isspace() and (blank_lines := chunk.count("\n") - 1) > 0:
+                self._line, chunk = self._line + blank_lines, "\n"
             for line in io.BytesIO(chunk.encode()):
                 self._line += was_ended
                 parser.feed(line)
