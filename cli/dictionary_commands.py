@@ -1,13 +1,14 @@
-"""The commands for finding words: `terms` and `expand`."""
+"""The commands that make dictionaries: `terms`, `variants` and `expand`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from .dictionary_output import DictionaryOption, ForceFlag, OutputOption, check_output, deliver
 from .input_options import EncodingOption
 from .options import DEFAULT_INDEX, IndexOption, ViewOption, open_index
-from .output import CsvFlag, JsonFlag
+from .output import CsvFlag, JsonFlag, note
 from .reviews import DecisionsOption, Review, ReviewOption
 
 
@@ -25,8 +26,21 @@ def terms(
         Path | None,
         typer.Option(metavar="OTHER.h5", help="Rank by what is new or typical here, compared with that index."),
     ] = None,
+    unknown_to: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only what mecab, sudachi or jieba gets wrong, with its cuts.")
+    ] = None,
+    dictionary: DictionaryOption = None,
     decisions: DecisionsOption = None,
-    output: ReviewOption = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT",
+            help="Write a user dictionary for mecab, sudachi, kuromoji, nori or jieba: "
+            "of the accepted terms, or with no --decisions of those listed.",
+        ),
+    ] = None,
+    output: OutputOption = None,
+    force: ForceFlag = False,
     view: ViewOption = None,
     encoding: EncodingOption = None,
     as_json: JsonFlag = False,
@@ -34,26 +48,42 @@ def terms(
 ) -> None:
     """List the corpus's words and phrases, the most term-like first.
 
-    Example: substrindex terms --exclude dictionary.csv --min-length 3
+    Example: substrindex terms --unknown-to mecab -o review.csv
     """
-    from substrindex.corpus.readers.word_lists import read_words
+    from substrindex.corpus.readers.word_lists import read_words, words_report
     from substrindex.decisions import STRINGS
 
+    check_output(to, as_json or as_csv)
     opened, other = open_index(index), open_index(against) if against else None
-    known = [word for path in exclude or () for word in read_words(path, encoding)]
-    review = Review(STRINGS, decisions, output, encoding)
-    found = opened.terms(
-        limit or None,
-        exclude=known,
-        cluster=cluster,
-        min_count=min_count,
-        min_length=min_length,
-        against=other,
-        decisions=review.verdicts,
-        view=view,
-    )
-    columns = ["string", "score", "count", "documents", "cluster", "example"]
-    review.show(map(vars, found), columns, index, as_json, as_csv)
+    review = Review(STRINGS, decisions, None if to else output, encoding)
+    known = {path: read_words(path, encoding) for path in exclude or ()}
+    for path, words in known.items():
+        note(words_report(path, words, opened.count))
+
+    def listed() -> list[dict[str, Any]]:
+        found = opened.terms(
+            limit or None,
+            exclude=[word for words in known.values() for word in words],
+            cluster=cluster,
+            min_count=min_count,
+            min_length=min_length,
+            against=other,
+            unknown_to=unknown_to,
+            dictionary=(dictionary or ()) if unknown_to or not to else (),
+            decisions=review.verdicts,
+            view=view,
+        )
+        return list(map(vars, found))
+
+    if to:
+        from substrindex.exports.user_dictionary import user_dictionary
+
+        chosen = review.accepted_rows() if decisions else [{"string": term["string"]} for term in listed()]
+        own = dictionary if dictionary and unknown_to in (None, to) else ()
+        deliver(user_dictionary(opened, chosen, to, dictionary=own), to, output, [index, *review.paths, *known], force)
+        return
+    findings = ["cut", "pos", "reading"] if unknown_to else ["cluster"]
+    review.show(listed(), ["string", "score", "count", "documents", *findings, "example"], index, as_json, as_csv)
 
 
 def expand(

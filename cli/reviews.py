@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from substrindex.errors import OptionError
+from substrindex.errors import InputError, OptionError
 
 from .output import counted, keep_private, note, print_records, spaced
 
@@ -63,6 +63,11 @@ class Review:
             note(f"{path}: {marks.count(True):,} accepted, {marks.count(False):,} rejected, {marks.count(None):,} open")
         self.decided = latest((row for _, rows in files for row in rows), key)
         self.verdicts = verdicts_of(self.decided, key)
+
+    def accepted_rows(self) -> list[dict[str, str]]:
+        if rows := [row.cells for row in self.decided if row.accepted]:
+            return rows
+        raise InputError(f"{self.paths[-1]}: no row is accepted; put y under `decision` for those to write")
 
     def show(
         self, records: Iterable[Mapping[str, Any]], columns: Sequence[str], source: Path, as_json: bool, as_csv: bool

@@ -5,12 +5,14 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from substrindex.arguments import whole_number
+from substrindex.errors import OptionError
 from substrindex.query.checks import as_limit, as_strings
 from substrindex.query.handle import Handle, guarded
 from substrindex.query.records import Neighbor, Term
 
 if TYPE_CHECKING:
     from substrindex.decisions import DecisionSource
+    from substrindex.query.dictionaries.tokenizers import DictionarySource
 
 
 class DictionaryCalls(Handle):
@@ -24,24 +26,36 @@ class DictionaryCalls(Handle):
         min_count: int = 1,
         min_length: int = 1,
         against: Handle | None = None,
+        unknown_to: str | None = None,
+        dictionary: "DictionarySource" = (),
         decisions: "DecisionSource | None" = None,
         view: str | None = None,
     ) -> list[Term]:
         """The k most term-like words and phrases, or with None all.
 
         exclude: known words to leave out. against: rank by what is new or typical here compared with that index.
+        unknown_to: only what mecab, sudachi or jieba gets wrong, each with its `cut`, `pos` and `reading`.
+        dictionary: that tokenizer's, if not its default, and user dictionaries.
         decisions: a review's files, or True or False for each string. These are left out, and steer the rest.
         """
-        from substrindex.query.dictionaries.terms import Narrowing, ranked_terms
+        from substrindex.query.dictionaries.terms import Narrowing, described, ranked_candidates
 
         stored = self.stored_view(view)
         if cluster is not None:
             whole_number(cluster, "the cluster", 0, stored.unknown_cluster)
         least = whole_number(min_count, "--min-count", 0), whole_number(min_length, "--min-length", 0)
         other = against.stored_view().text if against else None
+        k, narrowing = as_limit(k, "k"), Narrowing(as_strings(exclude), cluster, *least, _decided_strings(decisions))
+        if dictionary and unknown_to is None:
+            raise OptionError("--dictionary is a tokenizer's; name that with --unknown-to")
         with against.store.steady() if against else nullcontext():
-            narrowing = Narrowing(as_strings(exclude), cluster, *least, _decided_strings(decisions))
-            return ranked_terms(stored, as_limit(k, "k"), narrowing, other)
+            ranked = ranked_candidates(stored, k if unknown_to is None else None, narrowing, other)
+        if unknown_to is None:
+            return described(stored, ranked)
+        from substrindex.query.dictionaries.tokenizers import open_tokenizer
+        from substrindex.query.dictionaries.unknown_words import unknown_terms
+
+        return unknown_terms(stored, ranked, open_tokenizer(unknown_to, dictionary), k)
 
     @guarded
     def expand(

@@ -8,20 +8,17 @@ import numpy as np
 from substrindex.arrays import Array, Ints, bounds_of, largest
 from substrindex.errors import OptionError
 from substrindex.query.batches import count_all
-from substrindex.query.checks import finite
+from substrindex.query.dictionaries.candidates import Candidates, candidates_of
+from substrindex.query.dictionaries.occurrences import examples, sample_starts, typical_starts
 from substrindex.query.dictionaries.steering import taste
 from substrindex.query.records import Term
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView, search_strings
 from substrindex.runtime.workers import slices
-from substrindex.words.termhood import COUNT_WEIGHT, NO_TERM
 
-_EXAMPLE_WIDTH = {"char": 16, "word": 8}
 _COMPARED_WEIGHT = 3
 _TASTE_WEIGHT = 3
-_DESCRIBED_AT_ONCE = 256
-_DOUBT = 5
-"""A cluster's mean is drawn toward zero as if it had this many more members."""
+_AT_ONCE = 1024
 
 
 class Narrowing(NamedTuple):
@@ -32,51 +29,39 @@ class Narrowing(NamedTuple):
     decided: dict[str, bool]
 
 
-def ranked_terms(view: StoredView, k: int | None, narrowing: Narrowing, against: StoredText | None) -> list[Term]:
+def ranked_candidates(view: StoredView, k: int | None, narrowing: Narrowing, against: StoredText | None) -> Candidates:
+    """The best k, in order."""
     text = view.text
-    text.store.check(*text.phrases, *text.groups, text.termhood, view.labels)
-    groups, scores = _rated_groups(text)
-    kept = (text.groups.counts[groups] >= narrowing.min_count) & (text.phrases.lengths[groups] >= narrowing.min_length)
-    if narrowing.cluster is not None:
-        kept &= view.labels[groups] == narrowing.cluster
-    groups, scores = groups[kept], scores[kept]
-    if against is not None:
-        scores = scores + _COMPARED_WEIGHT * _excess(text, groups, against)
-    if narrowing.decided:
-        vectors = view.vectors_of(search_strings(text, list(narrowing.decided)))
-        liked = taste(vectors, np.array(list(narrowing.decided.values())))
-        scores = scores + _TASTE_WEIGHT * np.einsum("ij,j->i", view.stored_vectors(groups), liked).clip(-1, 1)
-    known = set(map(text.as_stored, [*narrowing.exclude, *narrowing.decided]))
-    best = largest(scores, len(scores) if k is None else k + len(known))
-    if known:
-        best = best[np.array([string not in known for string in text.spell(groups[best])], bool)][:k]
-    blocks = (best[block] for block in slices(len(best), _DESCRIBED_AT_ONCE))
-    return [term for rows in blocks for term in _described(view, groups[rows], scores[rows])]
-
-
-def _rated_groups(text: StoredText) -> tuple[Ints, Array]:
-    """The groups whose phrases may be terms, and their scores.
-
-    A phrase is also judged by its company: a verb looks like a term now and then, but its whole cluster does not.
-    """
-    views, termhood = text.settings.views, text.termhood
-    groups = np.flatnonzero(termhood != NO_TERM)
-    scores = termhood[groups]
-    view = StoredView(text, "adjacent" if "adjacent" in views else next(iter(views)))
     text.store.check(view.labels)
-    clusters = view.labels[groups]
-    merits = scores - COUNT_WEIGHT * np.log(text.groups.counts[groups])
-    merits -= merits.sum() / max(len(merits), 1)
-    scores += (np.bincount(clusters, merits) / (np.bincount(clusters) + _DOUBT))[clusters]
-    return groups, finite(scores, -2 * NO_TERM)
+    found = candidates_of(text)
+    found = found.select((found.counts >= narrowing.min_count) & (found.lengths >= narrowing.min_length))
+    if narrowing.cluster is not None:
+        found = found.select(found.clusters(view) == narrowing.cluster)
+    if against is not None:
+        found = found._replace(scores=found.scores + _COMPARED_WEIGHT * _excess(text, found, against))
+    known = set(map(text.as_stored, [*narrowing.exclude, *narrowing.decided]))
+    wanted = len(found.scores) if k is None else k + len(known)
+    if narrowing.decided:
+        found = _steered(view, found, narrowing.decided)
+    found = found.select(largest(found.scores, wanted))
+    if known:
+        found = found.select(np.array([string not in known for string in found.strings(text)], bool))
+    return found.select(slice(k))
 
 
-def _excess(text: StoredText, groups: Ints, other: StoredText) -> Array:
+def _steered(view: StoredView, found: Candidates, decided: dict[str, bool]) -> Candidates:
+    liked = taste(view.vectors_of(search_strings(view.text, list(decided))), np.array(list(decided.values())))
+    scores = found.scores.copy()
+    for block in slices(len(scores), 16 * _AT_ONCE):
+        scores[block] += _TASTE_WEIGHT * np.einsum("ij,j->i", found.select(block).vectors(view), liked).clip(-1, 1)
+    return found._replace(scores=scores)
+
+
+def _excess(text: StoredText, found: Candidates, other: StoredText) -> Array:
     """The log of each phrase's rate here over its rate there, less its standard error, so that rare ones need more."""
     if other.alphabet.unit != text.alphabet.unit:
         raise OptionError(f"{other.store.path} counts by another --unit; compare two indexes of one unit")
-    here = text.groups.counts[groups]
-    there = count_all(other, text.spell(groups))
+    here, there = found.counts, count_all(other, found.strings(text))
     scale = len(text.tree.suffixes) / len(other.tree.suffixes)
     # One pseudo-occurrence in the smaller corpus, and as many as match it in the larger.
     ratio = (here + max(scale, 1)) / (there * scale + max(scale, 1))
@@ -84,23 +69,18 @@ def _excess(text: StoredText, groups: Ints, other: StoredText) -> Array:
     return excess
 
 
-def _described(view: StoredView, groups: Ints, scores: Array) -> Iterator[Term]:
+def described(view: StoredView, found: Candidates) -> list[Term]:
+    return [term for block in slices(len(found.scores), _AT_ONCE) for term in _terms(view, found.select(block))]
+
+
+def _terms(view: StoredView, found: Candidates) -> Iterator[Term]:
     text = view.text
-    firsts, counts = text.groups.firsts[groups], text.groups.counts[groups]
-    # The middle of the suffix range has a usual continuation.
-    starts = text.tree.suffixes[firsts + counts // 2] + text.phrases.offsets[groups]
-    ends = starts + text.phrases.lengths[groups]
-    _, lows, highs = text.windows(starts, ends, _EXAMPLE_WIDTH[text.alphabet.unit])
-    strings = text.decode_all(starts, ends)
-    columns = scores.astype(float).round(3), counts, _document_counts(text, firsts, counts), view.labels[groups]
-    examples = map(_line_with, text.decode_all(lows, highs), strings)
-    return map(Term, strings, *(column.tolist() for column in columns), examples)
-
-
-def _line_with(passage: str, string: str) -> str:
-    if "\n" not in passage:
-        return passage.strip()
-    return max((line for line in passage.split("\n") if string in line), key=len, default=passage).strip()
+    samples = sample_starts(text, found.firsts, found.counts) + found.offsets[:, None]
+    starts = typical_starts(text, samples, found.lengths)
+    documents = _document_counts(text, found.firsts, found.counts)
+    columns = found.scores.astype(float).round(3), found.counts, documents, found.clusters(view)
+    shown = examples(text, starts, starts + found.lengths)
+    return map(Term, found.strings(text), *(column.tolist() for column in columns), shown)
 
 
 def _document_counts(text: StoredText, firsts: Ints, counts: Ints) -> Ints:

@@ -1,0 +1,56 @@
+"""The places where a string is used as a word, as against inside another (リンク in ドリンク)."""
+
+import numpy as np
+
+from substrindex.arrays import Array, Ints
+from substrindex.corpus.kinds import SPACE
+from substrindex.query.stored_text import StoredText
+from substrindex.words.sequence import words_before
+
+_LOOKED_AT = 32
+_EXAMPLE_WIDTH = {"char": 16, "word": 8}
+
+
+def starts_word(text: StoredText, positions: Ints) -> Array:
+    sequence = text.words.sequence
+    starts: Array = words_before(sequence, positions + 1) > words_before(sequence, positions)  # type: ignore
+    return starts
+
+
+def are_whole(text: StoredText, starts: Ints, lengths: Ints | int) -> Array:
+    """Whether each stretch starts and ends where words do."""
+    ends: Ints = starts + lengths
+    at_space = text.kinds[text.tree.text[ends]] & SPACE > 0
+    at_end = ends == len(text.tree.text) - 1
+    whole: Array = starts_word(text, starts) & (at_space | at_end | starts_word(text, ends - at_end))
+    return whole
+
+
+def sample_starts(text: StoredText, firsts: Ints, counts: Ints, size: int = _LOOKED_AT) -> Ints:
+    """A row of evenly spread occurrences for each suffix range. A short range repeats its own."""
+    steps = (2 * np.arange(size) + 1) * counts[:, None].astype(np.int64) // (2 * size)
+    starts: Ints = text.tree.suffixes[firsts[:, None] + steps].astype(np.int64)
+    return starts
+
+
+def typical_starts(text: StoredText, samples: Ints, lengths: Ints) -> Ints:
+    """Of each row, the whole occurrence nearest its middle, where the continuation is a usual one."""
+    distances = np.abs(np.arange(samples.shape[1]) - samples.shape[1] // 2)
+    best = np.argmin(distances + samples.shape[1] * ~are_whole(text, samples, lengths[:, None]), axis=1)
+    starts: Ints = samples[np.arange(len(samples)), best]
+    return starts
+
+
+def surroundings(text: StoredText, starts: Ints, ends: Ints) -> list[tuple[str, str, str]]:
+    """Each stretch with a little of its line before and after it, as the user wrote them."""
+    _, lows, highs = text.windows(starts, ends, _EXAMPLE_WIDTH[text.alphabet.unit])
+    parts = zip(*(text.decode_all(*each) for each in ((lows, starts), (starts, ends), (ends, highs))), strict=True)
+    gap = text.alphabet.gap
+    return [
+        ((before.rpartition("\n")[2] + gap).lstrip(), string, (gap + after.partition("\n")[0]).rstrip())
+        for before, string, after in parts
+    ]
+
+
+def examples(text: StoredText, starts: Ints, ends: Ints) -> list[str]:
+    return list(map("".join, surroundings(text, starts, ends)))

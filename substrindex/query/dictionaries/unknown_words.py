@@ -1,0 +1,97 @@
+"""Asks a tokenizer how it cuts a term in the corpus's own sentences."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from substrindex.arrays import Ints
+from substrindex.query.dictionaries.candidates import Candidates
+from substrindex.query.dictionaries.occurrences import are_whole, sample_starts, surroundings
+from substrindex.query.dictionaries.parts_of_speech import INFLECTED, Tagger
+from substrindex.query.dictionaries.readings import reading_of
+from substrindex.query.dictionaries.records import UnknownTerm
+from substrindex.query.dictionaries.terms import described
+from substrindex.query.dictionaries.tokenizers import FUNCTION_WORD, Token, Tokenizer
+from substrindex.query.records import Term
+from substrindex.query.stored_text import StoredText
+from substrindex.query.stored_view import StoredView
+from substrindex.runtime.workers import slices
+
+_SENTENCES = 5
+_AT_ONCE = 256
+
+_KNOWN = np.inf
+"""The tokenizer has the term, or a longer word that the term is a part of."""
+_LACKING = 0.0
+"""It guesses, or makes the term up of single characters."""
+_COMPOUND = 1.5
+"""It finds known nouns, so nothing is wrong but the length."""
+_CLAUSE = 4.0
+"""It finds particles or verbs: more often the term is no word than the tokenizer is wrong."""
+
+
+class Failure(NamedTuple):
+    cut: str
+    doubt: float
+    """Taken from the term's score."""
+
+
+def unknown_terms(view: StoredView, ranked: Candidates, tokenizer: Tokenizer, k: int | None) -> list[Term]:
+    """The best k of those that the tokenizer gets wrong."""
+    text, scores = view.text, ranked.scores.astype(float)
+    cuts: dict[int, str] = {}
+    best = np.zeros(0, np.int64)
+    for block in slices(len(scores), _AT_ONCE):
+        # Doubt only lowers a score, so none further down can enter a full list.
+        if len(best) == k and (not k or scores[best[-1]] >= scores[block.start]):
+            break
+        some = ranked.select(block)
+        samples = sample_starts(text, some.firsts, some.counts) + some.offsets[:, None]
+        failed = []
+        for row, (starts, length) in enumerate(zip(samples, some.lengths.tolist(), strict=True), block.start):
+            if failure := _failure(text, tokenizer, starts, length):
+                cuts[row], scores[row] = failure.cut, scores[row] - failure.doubt
+                failed.append(row)
+        best = np.append(best, np.array(failed, np.int64))
+        best = best[np.argsort(-scores[best], kind="stable")[:k]]
+    tagger = Tagger(view, tokenizer)
+    return [
+        UnknownTerm(**vars(term), cut=cuts[row], pos=tagger.pos(term.string), reading=reading_of(text, term.string))
+        for row, term in zip(best.tolist(), described(view, ranked._replace(scores=scores).select(best)), strict=True)
+    ]
+
+
+def _failure(text: StoredText, tokenizer: Tokenizer, samples: Ints, length: int) -> Failure | None:
+    """What the tokenizer does in most of a few sentences, or None if that is right. `samples` are occurrences."""
+    whole = samples[are_whole(text, samples, length)]
+    starts = np.array(list(dict.fromkeys((whole if len(whole) else samples).tolist())))
+    starts = starts[np.linspace(0, len(starts) - 1, min(len(starts), _SENTENCES)).astype(int)]
+    outcomes = [_outcome(tokenizer, *parts) for parts in surroundings(text, starts, starts + length)]
+    failures = [each for each in outcomes if each.doubt != _KNOWN]
+    return Counter(failures).most_common(1)[0][0] if 2 * len(failures) > len(outcomes) else None
+
+
+def _outcome(tokenizer: Tokenizer, before: str, string: str, after: str) -> Failure:
+    sentence, start, end = before + string + after, len(before), len(before) + len(string)
+    tokens = [token for token in tokenizer.tokens(sentence) if token.start < end and token.end > start]
+    cut = "|".join(sentence[token.start : token.end] + "?" * (not token.is_known) for token in tokens)
+    return Failure(cut, _doubt(tokens, start, end))
+
+
+def _doubt(tokens: list[Token], start: int, end: int) -> float:
+    if not tokens or (len(tokens) == 1 and tokens[0].is_known):
+        return _KNOWN
+    first, last = tokens[0], tokens[-1]
+    # A guessed run that is longer than the term is cut nowhere near it, and says nothing of it.
+    if len(tokens) == 1 and (first.start, first.end) != (start, end):
+        return _CLAUSE
+    if any(token.pos == "number" for token in (first, last)) and all(token.end - token.start == 1 for token in tokens):
+        return _COMPOUND
+    if not all(token.is_known for token in tokens):
+        return _LACKING
+    if first.start < start or last.end > end or {first.pos, last.pos} & {FUNCTION_WORD, *INFLECTED}:
+        return _CLAUSE
+    if any(token.pos == FUNCTION_WORD for token in tokens):
+        return (_COMPOUND + _CLAUSE) / 2
+    return _LACKING if all(token.end - token.start == 1 for token in tokens) else _COMPOUND
