@@ -102,7 +102,7 @@ def _call(function: Any, steps: int, *arguments: Any) -> Any:
         return _load(key, arguments)(*arguments)
     if pays and key not in _requested:
         _requested.add(key)
-        _background.submit(partial(_load, key, arguments))
+        _background.submit(partial(_load, key, tuple(map(_as_it_is_now, arguments))))
     return function(*map(for_interpreter, arguments))
 
 
@@ -111,6 +111,13 @@ def _type_of(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, (flags := value.flags).num & _LAYOUT_FLAGS, flags.fnc
     return (type(value), *map(_type_of, value)) if isinstance(value, tuple) else type(value)
+
+
+def _as_it_is_now(value: Any) -> Any:
+    """The caller may yet freeze an array, which would change its type."""
+    if isinstance(value, tuple):
+        return type(value)(*map(_as_it_is_now, value))
+    return value.view() if isinstance(value, np.ndarray) else value
 
 
 def _load(key: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:

@@ -39,9 +39,9 @@ assert not kernels._loaded
 finish()
 assert compilers == {"substrindex compiler"} and set(kernels._loaded) == kernels._requested != set()
 assert (sys.getswitchinterval(), gc.get_threshold()) == settings
-steps = kernels._steps_interpreted
+steps, signatures = kernels._steps_interpreted, [code.signatures for code in kernels._loaded.values()]
 ask()
-assert kernels._steps_interpreted == steps
+assert (steps, signatures) == (kernels._steps_interpreted, [code.signatures for code in kernels._loaded.values()])
 """,
     "a fork": """
 ask()
