@@ -9,7 +9,7 @@ from substrindex.arguments import one_of
 from substrindex.corpus.readers.corpus import read
 from substrindex.corpus.readers.files import StrPath, name_of, read_lines, suffix_of
 from substrindex.corpus.readers.folders import list_files
-from substrindex.corpus.readers.formats import FORMATS
+from substrindex.corpus.readers.formats import FORMATS, is_binary
 from substrindex.corpus.readers.tables import Line
 from substrindex.errors import InputError, OptionError
 from substrindex.runtime.workers import Progress, silent
@@ -76,7 +76,7 @@ def _sentences(
 ) -> Iterator[Sentence]:
     raw = []
     for path in files:
-        if (input_format and input_format not in _PARSED) or suffix_of(path) in FORMATS["parquet"].suffixes:
+        if (input_format and input_format not in _PARSED) or is_binary(path):
             raw.append(path)
             continue
         lines = read_lines(path, encoding)
