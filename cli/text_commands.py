@@ -1,4 +1,4 @@
-"""The `annotate` command."""
+"""The commands that read a running text: `segment` and `annotate`."""
 
 import sys
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from substrindex.errors import OptionError
 
 from .input_options import reads_texts
 from .options import DEFAULT_INDEX, CutOption, IndexOption, open_index
-from .output import JsonFlag, print_json, printable, say
+from .output import JsonFlag, print_json, printable, say, write_utf8
 
 if TYPE_CHECKING:
     from substrindex import Index
@@ -21,11 +21,51 @@ if TYPE_CHECKING:
 _CHARACTERS_AT_ONCE = 1 << 20
 
 
+FilesArgument = Annotated[
+    list[Path] | None, typer.Argument(metavar="[FILE]...", help="Files or folders; by default stdin.")
+]
+
+
+@reads_texts
+def segment(
+    files: FilesArgument = None,
+    index: IndexOption = DEFAULT_INDEX,
+    text: Annotated[str | None, typer.Option("--text", "-t", metavar="TEXT", help="Split this, not a file.")] = None,
+    *,
+    reading: dict[str, Any],
+    as_json: JsonFlag = False,
+) -> None:
+    """Split text into words: a line of spaced words for each line.
+
+    Example: substrindex segment --text 徳川家康は江戸に幕府を開いた。
+    """
+    opened = open_index(index)
+    for batch in _batches(files, text, reading):
+        if as_json:
+            split = zip(batch, opened.segment_many([passage.text for passage in batch]), strict=True)
+            print_json(passage.place | {"text": passage.text, "words": words} for passage, words in split)
+        elif batch:
+            lines = map(" ".join, opened.segment_many("\n".join(passage.text for passage in batch).split("\n")))
+            if sys.stdout.isatty():
+                lines = map(printable, lines)
+            else:  # For the next program, the words are as they came.
+                write_utf8()
+            print("\n".join(lines))
+        sys.stdout.flush()
+
+
+def _batches(files: list[Path] | None, text: str | None, reading: dict[str, Any]) -> "Iterator[list[Passage]]":
+    from .input_texts import Passage, batches, read_passages
+
+    if text is not None and files:
+        raise OptionError("--text and files exclude each other; give one or the other")
+    passages = read_passages(files or [Path("-")], reading) if text is None else iter([Passage({"line": 1}, text)])
+    return batches(passages, _CHARACTERS_AT_ONCE)
+
+
 @reads_texts
 def annotate(
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Files or folders; by default stdin.")
-    ] = None,
+    files: FilesArgument = None,
     index: IndexOption = DEFAULT_INDEX,
     text: Annotated[str | None, typer.Option("--text", "-t", metavar="TEXT", help="Annotate this, not a file.")] = None,
     features: Annotated[
@@ -43,14 +83,9 @@ def annotate(
 
     Example: substrindex annotate --text 徳川家康は江戸に幕府を開いた。
     """
-    from .input_texts import Passage, batches, read_passages
-
-    if text is not None and files:
-        raise OptionError("--text and files exclude each other; give one or the other")
     opened = open_index(index)
     opened.stored_view(view).checked_cut(clusters)  # A bad option is refused before any input is awaited.
-    passages = read_passages(files or [Path("-")], reading) if text is None else iter([Passage({"line": 1}, text)])
-    for batch in batches(passages, _CHARACTERS_AT_ONCE):
+    for batch in _batches(files, text, reading):
         if as_json:
             print_json(_records(opened, batch, view, clusters, features))
         elif features:

@@ -1,4 +1,4 @@
-"""Everything that is found in a text before any view: its suffix array, groups, segments and phrases."""
+"""Everything that is found in a text before any view: its suffix array, groups, words and phrases."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ from substrindex.index.documents import Documents, save_documents
 from substrindex.index.groups import save_groups
 from substrindex.index.settings import save_characters
 from substrindex.index.text import save_alphabet, save_tree
-from substrindex.index.words import save_phrases, save_segments
+from substrindex.index.words import save_given_words, save_phrases, save_word_model, save_words
 from substrindex.options import Options
 from substrindex.runtime.workers import Workers
 from substrindex.store.writer import Writer
@@ -23,8 +23,13 @@ from substrindex.suffixes.nodes import find_nodes
 from substrindex.suffixes.tree import Tree, build_tree
 from substrindex.words.autonomy import measure_autonomy
 from substrindex.words.evidence import Evidence, gather_evidence
-from substrindex.words.segments import Segments, find_segments
-from substrindex.words.termhood import rate_terms
+from substrindex.words.function_words import find_function_words
+from substrindex.words.model import WordModel
+from substrindex.words.names import find_names
+from substrindex.words.sequence import Words
+from substrindex.words.termhood import rate_terms, rate_words
+from substrindex.words.trainer import fit_word_model
+from substrindex.words.vocabulary import Vocabulary, split_corpus
 from substrindex.words.wholeness import Phrases, find_phrases
 
 
@@ -34,7 +39,9 @@ class Analysis:
     kinds: Ints
     tree: Tree
     groups: Ranges
-    segments: Segments
+    word_model: WordModel | None
+    given_words: list[str]
+    words: Words
     phrases: Phrases
     termhood: Floats
 
@@ -66,7 +73,10 @@ class Analysis:
         save_tree(out, self.tree)
         save_alphabet(out, self.text.alphabet, self.kinds)
         save_documents(out, Documents(self.documents, self.text.titles, self.text.ids))
-        save_segments(out, self.segments)
+        if self.word_model:
+            save_word_model(out, self.word_model)
+        save_given_words(out, self.given_words)
+        save_words(out, self.words)
         save_groups(out, self.groups)
         save_phrases(out, self.phrases, self.termhood)
 
@@ -79,6 +89,7 @@ class Analyst:
         self.min_count, self.min_length = options.min_count or 2, options.min_length or 1
         self.max_length = options.max_length
         self.kinds = text.alphabet.kinds()
+        self.given_words = sorted({text.alphabet.normalized(word).strip() for word in options.words} - {""})
 
     def run(self) -> Analysis:
         text, suffixes, kinds, workers = self.text, self.suffixes, self.kinds, self.workers
@@ -86,9 +97,11 @@ class Analyst:
         tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, self.max_length, workers.space)
         entropies = measure_autonomy(tree, nodes, node_slots, kinds, text.counts, workers)
         del nodes, node_groups, node_slots
-        segments = self.segment(tree)
-        phrases, termhood = self.judge(gather_evidence(tree, kinds, segments), groups, entropies)
-        return Analysis(text, kinds, tree, groups, segments, phrases, termhood)
+        model = None if text.alphabet.unit == "word" else self.learn_words(tree, groups)
+        vocabulary, is_function_word = self.split(model)
+        words = Words(*vocabulary, is_function_word, rate_words(vocabulary, is_function_word, text.symbols, kinds))
+        phrases, termhood = self.judge(gather_evidence(tree, kinds, words, workers.space), groups, entropies)
+        return Analysis(text, kinds, tree, groups, model, self.given_words, words, phrases, termhood)
 
     def group(self, nodes: Ints) -> tuple[Ranges, Ints, Ints]:
         """The groups, the nodes that the tree holds, and the group of each."""
@@ -97,8 +110,14 @@ class Analyst:
             raise InputError(self._why_no_groups())
         return groups, nodes, node_groups
 
-    def segment(self, tree: Tree) -> Segments:
-        return find_segments(tree, self.kinds, self.text.alphabet, self.workers)
+    def learn_words(self, tree: Tree, groups: Ranges) -> WordModel | None:
+        reserved = [*self.given_words, *find_names(tree, self.text.alphabet, self.kinds, groups)]
+        return fit_word_model(tree.text, self.text.alphabet, self.kinds, reserved, self.workers)
+
+    def split(self, model: WordModel | None) -> tuple[Vocabulary, Ints]:
+        """The text's words, and whether each is a function word."""
+        vocabulary = split_corpus(self.text.symbols, self.text.alphabet, self.kinds, model, self.workers)
+        return vocabulary, find_function_words(vocabulary, self.text.symbols, self.kinds)
 
     def judge(self, evidence: Evidence, groups: Ranges, entropies: Floats) -> tuple[Phrases, Floats]:
         """Each group's phrase, and its termhood."""

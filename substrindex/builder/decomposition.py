@@ -25,6 +25,7 @@ from substrindex.suffixes.groups import Ranges
 
 _SAMPLE = 30_000
 _SYMBOL_COLUMNS = 20_000
+_WORD_COLUMNS = 8_000
 _COLUMN_BYTES = 40
 
 
@@ -66,9 +67,12 @@ def _unweighted_contexts(analysis: Analysis, recipe: Recipe) -> ContextModel:
     tree = analysis.tree
     parts = divide(recipe, tree.text, analysis.kinds, analysis.documents)
     layout = column_layout(
-        recipe.contexts, symbol_columns(analysis, recipe), len(analysis.segments.examples), len(parts) - 1
+        recipe.contexts,
+        symbol_columns(analysis, recipe),
+        min(len(analysis.words.counts), _WORD_COLUMNS),
+        len(parts) - 1,
     )
-    around = Surroundings(tree.text, tree.suffixes, analysis.segments.sequence, parts, index_parts(parts))
+    around = Surroundings(tree.text, tree.suffixes, analysis.words.sequence, parts, index_parts(parts))
     return ContextModel(around, layout, recipe.occurrences or len(tree.suffixes), np.zeros(0, np.float32), None)
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from substrindex.arrays import Ints, bounds_of, frozen
-from substrindex.corpus.kinds import BLANK, ENDS, character_kind, word_kind
+from substrindex.corpus.kinds import BLANK, ENDS, symbol_kind, word_kind
 from substrindex.corpus.normalization import CODE_POINTS, Normalization, code_points, normalize, normalize_many
 
 Unit = Literal["char", "word"]
@@ -54,9 +54,9 @@ class Alphabet:
         return len(self.spellings)
 
     def kinds(self) -> Ints:
-        kind_of = word_kind if self.unit == "word" else character_kind
+        kind_of = word_kind if self.unit == "word" else symbol_kind
         return frozen(
-            np.array([kind_of(spelling) if spelling else BLANK | ENDS for spelling in self.spellings], np.uint8)
+            np.array([kind_of(spelling) if spelling else BLANK | ENDS for spelling in self.spellings], np.uint16)
         )
 
     def split(self, string: str) -> Sequence[str]:

@@ -13,10 +13,11 @@ from substrindex.embedding.sparse import Rows
 from substrindex.runtime.kernels import fastest, kernel, prefetch, unsigned
 from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import spread
-from substrindex.words.sequence import WordSequence, words_before
+from substrindex.words.sequence import RARE_WORD, WordSequence, words_before
 
 SOURCE, LEFT, RIGHT, NEAREST, FARTHEST, START, WIDTH, EXPLAINS = range(8)
-"""The columns of a layout, which has one row for each block of X. Numbers past WIDTH share its last column."""
+"""The columns of a layout, which has one row for each block of X. Symbols past WIDTH share its last column, and
+words that of RARE_WORD."""
 SYMBOLS, SEGMENTS, PARTS = _SOURCES = range(3)
 FEATURES = 10
 PART_STRIDE = 256
@@ -137,12 +138,13 @@ def _tally(
     sequence: Ints, sample: Ints, direction: int, layout: Ints, block: int, tally: Ints, columns: Ints, used: int
 ) -> int:
     start, last = layout[block, START], layout[block, WIDTH] - 1
+    rare = RARE_WORD if layout[block, SOURCE] == SEGMENTS else last
     nearest, farthest = layout[block, NEAREST], layout[block, FARTHEST]
     for place in sample:
         for distance in range(farthest):
             number = sequence[unsigned(min(max(place + distance * direction, 0), len(sequence) - 1))]
             if distance + 1 >= nearest:
-                used = _note(start + min(max(number, 0), last), tally, columns, used)
+                used = _note(start + (number if 0 <= number <= last else min(rare, last)), tally, columns, used)
             if number == BORDER:
                 break
     return used

@@ -3,7 +3,7 @@
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
-from substrindex.corpus.kinds import ends_sentence
+from substrindex.corpus.kinds import sentence_ends
 from substrindex.embedding.contexts import PART_STRIDE
 from substrindex.embedding.recipes import Recipe
 from substrindex.runtime.workers import slices
@@ -30,8 +30,8 @@ def index_parts(parts: Ints) -> Ints:
 def _sentence_starts(text: Ints, kinds: Ints) -> Ints:
     starts = []
     for block in slices(len(text) - 1, _BLOCK):
-        block_kinds = kinds.take(text[block.start : block.stop + 1])
-        ends = ends_sentence(block_kinds[:-1], block_kinds[1:])
+        earlier = min(block.start, 1)
+        ends = sentence_ends(kinds.take(text[block.start - earlier : block.stop + 1]))[earlier:]
         starts.append(np.flatnonzero(ends) + block.start + 1)
     return np.concatenate([*starts, [len(text)]])
 

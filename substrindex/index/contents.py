@@ -1,6 +1,7 @@
 """All the parts of a stored index, as mapped arrays. Queries and additions both start from these."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from substrindex.corpus.alphabet import Alphabet
 from substrindex.embedding.projection import Embedding
@@ -11,9 +12,12 @@ from substrindex.index.migration import as_current
 from substrindex.index.settings import load_settings
 from substrindex.index.text import load_alphabet, load_kinds, load_tree
 from substrindex.index.vectors import load_vectors
-from substrindex.index.words import load_phrases, load_segments
+from substrindex.index.words import load_phrases, load_word_model, load_words
 from substrindex.store import Store
 from substrindex.words.sequence import Words
+
+if TYPE_CHECKING:
+    from substrindex.words.model import WordModel
 
 
 class Contents:
@@ -30,7 +34,12 @@ class Contents:
 
     @cached_property
     def words(self) -> Words:
-        return load_segments(self.store)
+        return load_words(self.store)
+
+    @cached_property
+    def word_model(self) -> "WordModel | None":
+        """None where the symbols are words."""
+        return None if self.settings.unit == "word" else load_word_model(self.store)
 
     @cached_property
     def alphabet(self) -> Alphabet:

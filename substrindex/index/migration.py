@@ -4,20 +4,28 @@ Nothing is written, and what has to be derived is derived when it is first read.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from substrindex.arrays import Array
 from substrindex.embedding.quantization import nibble_width
+from substrindex.runtime.workers import slices
 from substrindex.store import Store
+from substrindex.words.sequence import NO_TERM
 
 Derivation = Callable[[Store], Array]
 
-_RENAMED: dict[str, str] = {}
+_RENAMED = {
+    **{f"words/{name}": f"segments/{name}" for name in ("numbers", "bases", "ranks", "examples")},
+    "words/is_function_word": "segments/glue",
+}
 """For a dataset of today, the one of format 1 that holds the same."""
-_DERIVED: dict[str, Derivation] = {}
+_DERIVED: dict[str, Derivation] = {
+    "words/counts": lambda store: _word_counts(store),
+    "words/termhood": lambda store: np.full(len(store["segments/glue"]), NO_TERM, np.float32),
+}
 """For a dataset of today, how to make it. The function may read the datasets of either format."""
 
 _EMPTY: dict[str, tuple[tuple[int, ...], DTypeLike]] = {
@@ -45,8 +53,11 @@ _NO_STRINGS = (
     "places/files",
     "attributes/names",
     "attributes/values",
+    "words/given",
 )
 """Format 1 kept no original spellings, places or attributes."""
+
+_WORD_MODEL = ("table", "entries", "spelling", "lengths", "sizes", "gaps", "reserved")
 
 _FLOAT_TABLES = {"vectors/fine": "vectors", "projection": "projection", "piece_vectors": "piece_vectors"}
 """A view's tables, which are read as float32 codes with a scale of 1."""
@@ -59,6 +70,8 @@ def as_current(store: Store) -> Store:
         store.supply({}, {name: partial(_zeros, *empty) for name, empty in _EMPTY.items()})
         store.supply({}, {f"{name}/data": partial(_zeros, (0,), np.uint8) for name in _NO_STRINGS})
         store.supply({}, {f"{name}/bounds": partial(_zeros, (1,), np.int64) for name in _NO_STRINGS})
+        fitted = cache(_fit_word_model)
+        store.supply({}, {f"word_model/{name}": partial(_part_of, fitted, name) for name in _WORD_MODEL})
         for view in store.settings["views"]:
             _supply_view(store, f"views/{view}/")
     return store
@@ -80,6 +93,31 @@ def _supply_view(store: Store, at: str) -> None:
             at + "vectors/coarse/spreads": partial(_ones, rank),
         },
     )
+
+
+def _word_counts(store: Store) -> Array:
+    numbers, size = store["segments/numbers"], len(store["segments/glue"])
+    return sum(
+        (np.bincount(numbers[block], minlength=size) for block in slices(len(numbers), 1 << 20)), np.zeros(size, int)
+    )
+
+
+def _fit_word_model(store: Store) -> dict[str, Array]:
+    """Format 1 split text by rules, so it has no word model. One is fitted on its text, in a second or two."""
+    from substrindex.index.settings import load_settings
+    from substrindex.index.text import load_alphabet
+    from substrindex.runtime.workers import start_workers
+    from substrindex.words.trainer import fit_word_model
+
+    with start_workers() as workers:
+        model = fit_word_model(
+            store["text"], load_alphabet(store, load_settings(store)), store["alphabet/kinds"], [], workers
+        )
+    return {"table": model.table, "reserved": model.reserved, **model.weights._asdict()}
+
+
+def _part_of(derive: Callable[[Store], dict[str, Array]], name: str, store: Store) -> Array:
+    return derive(store)[name]
 
 
 def _zeros(shape: tuple[int, ...], dtype: DTypeLike, _: Store) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from substrindex.arrays import Ints
-from substrindex.corpus.kinds import ends_sentence
+from substrindex.corpus.kinds import sentence_ends
 
 _CELLS = 1 << 20
 
@@ -20,7 +20,7 @@ def _shared(text: Ints, kinds: Ints, positions: Ints, edge: int, direction: int)
         model = text.take(positions[0] + offsets, mode="clip")
         # A BORDER counts as ending a sentence, which stops the left side. The right side stops just before it.
         in_order = kinds[model[::direction]]
-        stops = ends_sentence(in_order[:-1], in_order[1:])[::direction] | (model[1:] == 0)
+        stops = sentence_ends(in_order)[::direction] | (model[1:] == 0)
         reach = int(stops.argmax()) if stops.any() else width
         # The suffixes are sorted, so on the right the last one differs as early as any.
         others = positions[-1:] if direction > 0 else positions[:0:-1]

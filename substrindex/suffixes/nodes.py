@@ -6,7 +6,7 @@ import numpy as np
 
 from substrindex.arrays import Ints
 from substrindex.corpus.alphabet import BORDER
-from substrindex.corpus.kinds import ends_sentence
+from substrindex.corpus.kinds import ENDS, STOP, ends_sentence
 from substrindex.runtime.kernels import compiled, kernel, prefetch
 from substrindex.runtime.workers import Workers, slices
 
@@ -80,8 +80,10 @@ def _shared(text: Ints, kinds: Ints, one: int, other: int, known: int, limit: in
     """The length of the common prefix of two suffixes within their sentence, given that it is at least `known`."""
     length = known
     while length < limit and text[one + length] == text[other + length] != BORDER:
-        if length and ends_sentence(kinds[text[one + length - 1]], kinds[text[one + length]]):
-            break
+        if length and kinds[text[one + length - 1]] & (ENDS | STOP):
+            earlier = kinds[text[one + length - 2]] if length > 1 else 0  # What precedes the suffixes may differ.
+            if ends_sentence(earlier, kinds[text[one + length - 1]], kinds[text[one + length]]):
+                break
         length += 1
     return length
 

@@ -8,14 +8,15 @@ from substrindex.arrays import Array, Floats, Ints, frozen
 from substrindex.builder.analysis import Analysis, Analyst
 from substrindex.corpus.text import Text
 from substrindex.index.contents import Contents
+from substrindex.index.words import load_given_words
 from substrindex.options import Options
 from substrindex.runtime.workers import Workers
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.lineage import rejoin_groups
 from substrindex.suffixes.tree import GROUP, Tree
-from substrindex.update.segments import extend_segments
 from substrindex.words.evidence import Evidence
-from substrindex.words.segments import Segments
+from substrindex.words.model import WordModel
+from substrindex.words.vocabulary import Vocabulary, split_corpus
 from substrindex.words.wholeness import Phrases
 
 _RUNG = 1.125
@@ -53,7 +54,9 @@ class _Reanalyst(Analyst):
 
     def __init__(self, old: Contents, text: Text, suffixes: Ints, options: Options, workers: Workers) -> None:
         super().__init__(text, suffixes, options, workers)
-        self._old = old
+        self._old, self.given_words = old, load_given_words(old.store)
+        # Sentences end where they did, or groups would be lost.
+        self.kinds = frozen(np.append(old.kinds, self.kinds[len(old.kinds) :]))
 
     def group(self, nodes: Ints) -> tuple[Ranges, Ints, Ints]:
         old = self._old
@@ -61,8 +64,13 @@ class _Reanalyst(Analyst):
         self.lineage = _lineage(old.groups, groups, ancestors)
         return groups, nodes, node_groups
 
-    def segment(self, tree: Tree) -> Segments:
-        return extend_segments(self._old.words, tree, self.kinds, self.workers)
+    def learn_words(self, tree: Tree, groups: Ranges) -> WordModel | None:
+        return self._old.word_model
+
+    def split(self, model: WordModel | None) -> tuple[Vocabulary, Ints]:
+        old = self._old.words
+        vocabulary = split_corpus(self.text.symbols, self.text.alphabet, self.kinds, model, self.workers, old)
+        return vocabulary, np.pad(old.is_function_word, (0, len(vocabulary.counts) - len(old.counts)))
 
     def judge(self, evidence: Evidence, groups: Ranges, entropies: Floats) -> tuple[Phrases, Floats]:
         """Only the stale groups are judged, in a tree where they are the only ones."""

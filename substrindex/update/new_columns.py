@@ -49,7 +49,7 @@ def widen(old: Embedding, analysis: Analysis, recipe: Recipe, occurrences: int, 
 
     projection = space.zeros((len(shares), old.projection.shape[1]), np.float32)
     projection[moved] = old.projection
-    around = Surroundings(tree.text, tree.suffixes, analysis.segments.sequence, parts, index_parts(parts))
+    around = Surroundings(tree.text, tree.suffixes, analysis.words.sequence, parts, index_parts(parts))
     contexts = ContextModel(around, frozen(layout), occurrences, frozen(shares), before.block_weights)
     return replace(old, contexts=contexts, projection=frozen(projection)), moved
 

@@ -1,7 +1,4 @@
-"""How freely a string combines: the entropy of what stands beside it, and how that jumps at its edges.
-
-A string's autonomy is that jump, centred for each length, plus how well its outermost symbols hold on to the rest.
-"""
+"""How freely a string combines: the entropy of what stands beside it."""
 
 import numpy as np
 
@@ -10,21 +7,15 @@ from substrindex.corpus.kinds import PUNCTUATION, SCRIPT, SPACE
 from substrindex.runtime.kernels import compiled, kernel, prefetch, unsigned
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes import nodes as listed
-from substrindex.suffixes.tree import AUTONOMY, COUNT, PARENT, ROOT, Tree, spread, walk
-
-NAT = 256
-"""Autonomy is kept as an integer, in steps of this fraction of a nat."""
+from substrindex.suffixes.tree import Tree, spread, walk
 
 _OCCURRENCES = 96
-_LONGEST_CENTRED = 16
-_LOOSE, _FIRM = 2.5, 6.0
-"""Pointwise mutual information: a particle and its noun have less than the first; more than the second is moot."""
 
 
 def measure_autonomy(
     tree: Tree, nodes: Ints, node_slots: Ints, kinds: Ints, frequencies: Ints, workers: Workers
 ) -> Floats:
-    """Fill the tree's AUTONOMY column, and freeze it. Returns each slot's entropy on the left and right."""
+    """Each slot's entropy on the left and right."""
     entropies = np.zeros((len(tree.slots), 2), np.float32)
     shortened = np.empty(len(nodes), np.int64)
     blocks = slices(len(nodes), 1 << 13)
@@ -33,20 +24,6 @@ def measure_autonomy(
     ):
         entropies[node_slots[block]], shortened[block] = measured
 
-    depths = nodes[:, listed.DEPTH]
-    # A string that ends inside an edge has one continuation, so no entropy on its right.
-    parents = np.where(nodes[:, listed.PARENT_DEPTH] == depths - 1, tree.slots[node_slots, PARENT], ROOT)
-    jumps = entropies[node_slots].sum(axis=1) - entropies[shortened, 0] - entropies[parents, 1]
-    lengths = np.minimum(depths, _LONGEST_CENTRED)
-    means = np.bincount(lengths, jumps) / np.maximum(np.bincount(lengths), 1)
-
-    starts, counts = nodes[:, listed.EARLIEST], nodes[:, listed.COUNT]
-    without_first = frequencies.take(tree.text.take(starts)) * tree.slots[shortened, COUNT].astype(np.float64)
-    without_last = np.where(parents == ROOT, counts, tree.slots[parents, COUNT]).astype(np.float64)
-    without_last *= frequencies.take(tree.text.take(starts + depths - 1))
-    information = np.log(counts / np.maximum(without_first, without_last) * len(tree.suffixes))
-    holds = np.where(depths > 1, np.minimum(information, _FIRM) - _LOOSE, 0)
-    tree.slots[node_slots, AUTONOMY] = np.rint(NAT * (jumps - means[lengths] + holds))
     frozen(tree.slots)
     return entropies
 

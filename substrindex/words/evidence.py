@@ -6,11 +6,13 @@ import numpy as np
 
 from substrindex.arrays import Ints
 from substrindex.corpus.kinds import BLANK, PUNCTUATION, SCRIPT
-from substrindex.runtime.kernels import for_interpreter, kernel, prefetch
+from substrindex.runtime.kernels import compiled, for_interpreter, kernel, prefetch
+from substrindex.runtime.space import Space
 from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import Tree, spread, walk
-from substrindex.words.segments import NO_START, Segments
+from substrindex.words.sequence import Words, WordSequence, words_before
 
+NO_START = 0xFF
 OCCURRENCES = 24
 """How many occurrences of a group are looked at."""
 
@@ -25,12 +27,23 @@ class Evidence(NamedTuple):
     """For each slot, the length of the function word there, or 0."""
 
 
-def gather_evidence(tree: Tree, kinds: Ints, segments: Segments) -> Evidence:
+def gather_evidence(tree: Tree, kinds: Ints, words: Words, space: Space) -> Evidence:
     glue_lengths = np.zeros(len(tree.slots), np.uint8)
     plain = for_interpreter(tree)
-    for start, length in segments.examples[segments.glue > 0].tolist():
+    for start, length in words.examples[words.is_function_word > 0].tolist():
         glue_lengths[walk(plain, plain.text, start, start + length)[0]] = length
-    return Evidence(tree, kinds, segments.starts, segments.glue, glue_lengths)
+    marks = space.zeros(len(tree.text), np.uint8)
+    compiled(_mark)(words.sequence, words.is_function_word, marks)
+    return Evidence(tree, kinds, marks, np.arange(2), glue_lengths)
+
+
+@kernel(checked=False)
+def _mark(sequence: WordSequence, is_function_word: Ints, marks: Ints) -> None:
+    following = len(sequence.numbers)
+    for position in range(len(marks) - 1, -1, -1):
+        before = words_before(sequence, position)
+        marks[position] = is_function_word[sequence.numbers[before]] | NO_START * (before == following)
+        following = before
 
 
 @kernel(checked=False, inline=True)

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from substrindex.arrays import Ints
+from substrindex.arrays import Floats, Ints
 from substrindex.corpus.alphabet import BORDER
 from substrindex.runtime.kernels import kernel
 
 RARE_WORD = BORDER + 1
-"""The number that all words share which have none of their own. The others follow it, by falling count."""
+"""The number that the rare words of a migrated index share. The others follow it, by falling count."""
 RANK_STRIDE = 256
+NO_TERM = -100.0
 
 
 class WordSequence(NamedTuple):
@@ -28,6 +29,8 @@ class Words(NamedTuple):
     counts: Ints
     """How often it is a word, as against how often it occurs."""
     is_function_word: Ints
+    termhood: Floats
+    """The word's score as a term where its group does not give one."""
 
 
 @kernel(inline=True)

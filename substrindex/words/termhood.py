@@ -3,15 +3,16 @@
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints
-from substrindex.corpus.kinds import BLANK, DIGIT, ENDS, ENDS_BEFORE_SPACE, HIRAGANA, KATAKANA, PUNCTUATION
+from substrindex.corpus.kinds import BLANK, DIGIT, ENDS, HIRAGANA, KATAKANA, PUNCTUATION, SCRIPT, STOP
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import spread, walk
 from substrindex.words.evidence import OCCURRENCES, Evidence, is_glue, sample_occurrences, script_at, segment_start
+from substrindex.words.sequence import NO_TERM as NO_TERM
+from substrindex.words.vocabulary import Vocabulary
 from substrindex.words.wholeness import WHOLE, Phrases
 
-NO_TERM = -100.0
 COUNT_WEIGHT = 0.6
 
 _VARIED, _GOVERNED, _CROWDING, _SCRIPTS, _SLOT, _FINDINGS = range(6)
@@ -31,6 +32,12 @@ def rate_terms(evidence: Evidence, groups: Ranges, phrases: Phrases, entropies: 
     ):
         scores[block] = block_scores
     return scores
+
+
+def rate_words(vocabulary: Vocabulary, is_function_word: Ints, text: Ints, kinds: Ints) -> Floats:
+    is_word = kinds.take(text.take(vocabulary.examples[:, 0])) & SCRIPT > DIGIT
+    scores = COUNT_WEIGHT * np.log1p(vocabulary.counts)
+    return np.where(is_word & (is_function_word == 0), scores, NO_TERM).astype(np.float32)
 
 
 def _rate(rated: Ints, evidence: Evidence, groups: Ranges, phrases: Phrases, entropies: Floats) -> Array:
@@ -87,7 +94,7 @@ def _governed(evidence: Evidence, position: int, direction: int) -> float:
     """1 beside a function word and 0 within a compound. Punctuation says less, since verbs and headings have it too."""
     beside = segment_start(evidence, position, direction)
     if script_at(evidence, beside) <= PUNCTUATION:
-        starts_sentence = evidence.kinds[evidence.tree.text[beside]] & (ENDS | ENDS_BEFORE_SPACE)
+        starts_sentence = evidence.kinds[evidence.tree.text[beside]] & (ENDS | STOP)
         return 0.4 if direction > 0 else 0.6 if starts_sentence else 1.0
     return 1.0 * is_glue(evidence, beside)
 

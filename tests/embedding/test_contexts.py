@@ -25,9 +25,9 @@ def count(found, recipe, mode, occurrences=EVERY, blocks=None):
     tree = found.tree
     starts = parts.divide(recipe, tree.text, found.kinds, found.documents)
     layout = contexts.column_layout(
-        blocks or recipe.contexts, len(found.kinds) + 1, len(found.segments.examples), len(starts) - 1
+        blocks or recipe.contexts, len(found.kinds) + 1, len(found.words.examples), len(starts) - 1
     )
-    around = contexts.Surroundings(tree.text, tree.suffixes, found.segments.sequence, starts, parts.index_parts(starts))
+    around = contexts.Surroundings(tree.text, tree.suffixes, found.words.sequence, starts, parts.index_parts(starts))
     with running(mode):
         return (
             contexts.count_contexts(around, layout, Ranges.select(found.groups, slice(None)), occurrences),
@@ -82,7 +82,7 @@ def test_windows_of_symbols_and_segments(case, mode, occurrences):
     blocks = [Context("", source, *shape) for source in sources for shape in shapes]
     counted, layout, _ = count(found, recipe_for("adjacent", found.writing, True), mode, occurrences, blocks)
     matrix = dense(counted._replace(bounds=counted.bounds[:: len(layout)]), layout)
-    segments = found.segments.sequence
+    segments = found.words.sequence
     for row, first, size, length in zip(matrix, *(column.tolist() for column in found.groups), strict=True):
         taken, expected = min(size, occurrences), Counter()
         for i in range(taken):

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Floats, Ints, frozen, positions_within
-from substrindex.corpus.kinds import BLANK, LINKS, PUNCTUATION, SCRIPT, point_kinds
-from substrindex.corpus.normalization import normalize_joined
+from substrindex.corpus.kinds import BLANK, SCRIPT, point_kinds
 from substrindex.embedding.pieces import Spellings
 from substrindex.query.records import Phrase
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import Batch, StoredView, search_strings
+from substrindex.query.text.segmentation import split_text
 from substrindex.runtime.kernels import fastest, kernel
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import GROUP, ROOT, Tree, search_all, step
-from substrindex.words.segments import split_segments
+from substrindex.words.model import WordModel
 from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT, WHOLE
 
 _TOKEN = re.compile(r"\S+")
@@ -45,7 +45,8 @@ class Reading(NamedTuple):
 
 
 def read(stored: StoredText, text: str) -> Reading:
-    return _read_words(stored, text) if stored.is_spaced else _read_characters(stored, text)
+    model = stored.word_model
+    return _read_words(stored, text) if model is None else _read_characters(stored, model, text)
 
 
 def annotate(view: StoredView, text: str, clusters: int | None) -> list[Phrase]:
@@ -66,23 +67,16 @@ def _read_words(stored: StoredText, text: str) -> Reading:
     return Reading(batch.symbols, offsets[:, 0], offsets[:, 1], np.arange(len(offsets)) + np.arange(2)[:, None], batch)
 
 
-def _read_characters(stored: StoredText, text: str) -> Reading:
-    points, origins = normalize_joined(text, np.array([0, len(text)]), stored.alphabet.normalization)
+def _read_characters(stored: StoredText, model: WordModel, text: str) -> Reading:
+    points, word_ends, origins = split_text(model, stored.alphabet.normalization, text)
     if origins is None:
         gaps = np.arange(len(text) + 1)
         starts, ends = gaps[:-1], gaps[1:]
     else:
-        starts, ends = origins, np.append(origins, len(text))[np.searchsorted(origins, origins, "right")]
+        starts, ends = origins[:-1], origins[np.searchsorted(origins, origins[:-1], "right")]
     symbols, kinds = frozen(stored.alphabet.symbols_of_points(points)), point_kinds(points).astype(np.uint8)
-    bounds, slots = split_segments(stored.tree, symbols, kinds)
-    if origins is not None:  # What one character expands to stays together.
-        kept = np.flatnonzero(np.diff(starts, prepend=-1)[bounds[:-1]])
-        merged = np.diff(kept, append=len(slots)) > 1
-        bounds, slots = np.append(bounds[kept], len(symbols)), np.where(merged, ROOT, slots[kept])
-    table = np.empty((3, len(slots)), np.int64)
-    size = fastest(_join_segments, 10 * len(slots))(
-        stored.tree, wholes_of(stored), symbols, kinds, bounds, slots, table
-    )
+    table = np.empty((3, len(word_ends)), np.int64)
+    size = fastest(_join_words, 20 * len(points))(stored.tree, wholes_of(stored), symbols, kinds, word_ends, table)
     spans, groups = table[:2, :size], table[2, :size]
     # Only the phrases without a group are searched for.
     ranges = Ranges(np.zeros(size, np.int64), np.zeros(size, np.int64), spans[1] - spans[0])
@@ -110,27 +104,26 @@ def is_whole(wholes: Wholes, group: int, length: int) -> bool:
 
 
 @kernel()
-def _join_segments(tree: Tree, wholes: Wholes, symbols: Ints, kinds: Ints, bounds: Ints, slots: Ints, out: Ints) -> int:
-    """From left to right, the longest run of segments that is a whole phrase, or else one segment.
+def _join_words(tree: Tree, wholes: Wholes, symbols: Ints, kinds: Ints, ends: Ints, out: Ints) -> int:
+    """From left to right, the longest run of words that is a whole phrase, or else one word.
 
     `out` gets the start, end and group of each that is not blank.
     """
-    segment = size = 0
-    while segment < len(slots):
-        start, slot, last = bounds[segment], slots[segment], segment
-        group = tree.slots[slot, GROUP] if bounds[segment + 1] - start <= tree.max_length else NO_GROUP
-        later, position = segment + 1, bounds[segment + 1]
-        while slot != ROOT and position < min(len(symbols), start + tree.max_length):
-            if kinds[position] & (SCRIPT | LINKS) == PUNCTUATION:
+    word = size = 0
+    while word < len(ends):
+        start = ends[word - 1] if word else 0
+        last, group, later, slot = word, NO_GROUP, word, ROOT
+        is_blank = kinds[start] & SCRIPT == BLANK and ends[word] == start + 1
+        for position in range(start, start if is_blank else min(len(symbols), start + tree.max_length)):
+            slot = step(tree, slot, position - start, symbols[position])
+            if slot == ROOT:
                 break
-            slot, position = step(tree, slot, position - start, symbols[position]), position + 1
-            if slot != ROOT and position == bounds[later + 1]:
-                if is_whole(wholes, tree.slots[slot, GROUP], position - start):
+            if position + 1 == ends[later]:
+                if later == word or is_whole(wholes, tree.slots[slot, GROUP], position + 1 - start):
                     last, group = later, tree.slots[slot, GROUP]
                 later += 1
-        if kinds[start] & SCRIPT != BLANK or bounds[segment + 1] > start + 1:
-            out[0, size], out[1, size], out[2, size] = start, bounds[last + 1], group
+        if not is_blank:
+            out[0, size], out[1, size], out[2, size] = start, ends[last], group
             size += 1
-            segment = last
-        segment += 1
+        word = last + 1
     return size

@@ -12,6 +12,20 @@ GRANULARITIES = (32, 128, 1000)
 
 class TextCalls(Handle):
     @guarded
+    def segment(self, text: str) -> list[str]:
+        """The words of a text, in its own characters, with its whitespace left out."""
+        from substrindex.query.text.segmentation import spaced
+
+        return spaced(self.stored_view().text, as_text(text)).split()
+
+    @guarded
+    def segment_many(self, texts: Iterable[str]) -> Iterator[list[str]]:
+        """`segment` of each text in turn, on all cores and with no cost for each call."""
+        from substrindex.query.text.segmentation import segment_many
+
+        return segment_many(self.stored_view().text, as_strings(texts))
+
+    @guarded
     def annotate(self, text: str, *, view: str | None = None, clusters: int | None = None) -> list[Phrase]:
         """The phrases that the text is made of, or under a word index its tokens, each with its cluster."""
         from substrindex.query.text.annotation import annotate

@@ -1,4 +1,4 @@
-"""The phrases of many texts, block in one pass over them all. Each text gets the answer that it would get alone."""
+"""The phrases of many texts, found in one pass over them all. Each text gets the answer that it would get alone."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -8,13 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Ints, bounds_of
-from substrindex.corpus.normalization import joins_previous
 from substrindex.query.batches import side_by_side
 from substrindex.query.records import Phrase
 from substrindex.query.stored_view import StoredView
 from substrindex.query.text.annotation import phrases_at, read
-
-_CHARACTERS_AT_ONCE = 1 << 17
+from substrindex.query.text.segmentation import blocks_of as blocks_of
 
 
 class AnnotatedBlock(NamedTuple):
@@ -50,17 +48,3 @@ def annotate_many(view: StoredView, texts: list[str], clusters: int | None) -> I
         for block, ids in zip(blocks, classes, strict=True)
         for text, (first, last) in zip(block.texts, pairwise(block.bounds.tolist()), strict=True)
     )
-
-
-def blocks_of(texts: list[str]) -> list[list[str]]:
-    """Runs of texts that `annotate_block` can take together."""
-    blocks: list[list[str]] = []
-    size = 0
-    for text in texts:
-        # Normalisation would join a leading accent to the line break before it.
-        if not blocks or size > _CHARACTERS_AT_ONCE or (text and joins_previous(text[0])):
-            blocks.append([])
-            size = 0
-        blocks[-1].append(text)
-        size += len(text) + 1
-    return blocks
