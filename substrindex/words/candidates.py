@@ -25,10 +25,10 @@ class Candidates(NamedTuple):
     counts: Array
     """Each distinct run counts once."""
 
-    def parts(self, entries: Ints, cut: Ints | int) -> tuple[Ints, Ints]:
+    def parts(self, entries: Ints, cut: Any) -> tuple[Ints, Ints]:
         """The entries of all but the last `cut` atoms of each, and of those."""
-        ends: Any = self.ends[entries]
-        return self.words[ends - cut, self.lengths[entries] - cut - 1], self.words[ends, cut - 1]
+        ends, lengths = self.ends[entries], self.lengths[entries]
+        return self.words[ends - cut, lengths - cut - 1], self.words[ends, cut - 1]
 
 
 def list_candidates(sample: Sample) -> Candidates:
