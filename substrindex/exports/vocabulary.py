@@ -9,7 +9,7 @@ from typing import NamedTuple
 from substrindex.arguments import whole_number
 from substrindex.corpus.readers.files import StrPath, error_at, name_of, read_lines, suffix_of
 from substrindex.corpus.readers.tables import Row, split_rows
-from substrindex.corpus.readers.word_lists import ROWS_ABOVE_HEADER, WORD_HEADINGS, unquoted
+from substrindex.corpus.readers.word_lists import ROWS_ABOVE_HEADER, WORD_HEADINGS, has_columns, unquoted, words_in
 from substrindex.errors import InputError
 from substrindex.query.checks import as_list
 from substrindex.spreadsheet import unguard
@@ -78,6 +78,10 @@ def _entries(path: StrPath, encoding: str | None) -> Iterator[Row]:
     if not is_table and top[1:] and all(_QUOTED.fullmatch(cells[0]) for _, cells in top):  # As R writes a table.
         rows = ((number, list(map(unquoted, cells))) for number, cells in chain(top, rows))
         top = list(islice(rows, ROWS_ABOVE_HEADER))
+    separator = "," if is_table else "\t"
+    if has_columns([separator.join(cells) for _, cells in top]):  # A dictionary's numbers are weights, not counts.
+        lines = [(number, separator.join(cells)) for number, cells in chain(top, rows)]
+        return enumerate(([word] for word in words_in(path, lines)), 1)
     for place, (_, header) in enumerate(top):
         headings = [cell.casefold() for cell in header]
         words = [column for column, heading in enumerate(headings) if heading in WORD_HEADINGS]
