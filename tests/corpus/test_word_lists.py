@@ -115,3 +115,8 @@ def test_text_that_is_not_spaced_words(text, cause):
     counts = Counter(text.split() * 10)
     problem = why_not_words(["", *counts], np.array([1, *counts.values()]))
     assert cause in problem if cause else problem is None
+
+
+def test_readings_after_kana_words_and_a_line_of_english_words(saved):
+    assert read_words(saved("a.txt", "する\tスル\t動詞\nある\tアル\t動詞")) == ["する", "ある"]
+    assert read_words(saved("a.txt", "a an the of to in")) == ["a", "an", "the", "of", "to", "in"]

@@ -29,6 +29,8 @@ _COUNT_BEFORE = re.compile(r"\d+[.)]?\s+(.+)")
 _NUMBER = re.compile(r"[-+]?[\d,.]*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _HIRAGANA = re.compile("[ぁ-ゖー]+")
+_KATAKANA = re.compile("[ァ-ヺー]+")
+_LONGEST_PHRASE = 5
 _IN_ONE_LINE = re.compile(rf"\s*+[,;、，；\t]\s*|{_NOT_LATIN}\s+")
 
 
@@ -64,6 +66,8 @@ def words_in(path: StrPath, lines: Iterable[Line]) -> list[str]:
     texts = [text.strip(" ") for _, text in filled]
     if len(texts) == 1 and len(cells := _IN_ONE_LINE.split(texts[0])) > 2 and not any(map(_is_column, cells[1:])):
         return list(map(unquoted, cells))
+    if len(texts) == 1 and len(cells := texts[0].split()) > _LONGEST_PHRASE and "," not in texts[0]:
+        return cells
     separator = _separator(texts)
     if separator or suffix_of(path) == ".csv":
         table = list(split_rows(path, iter(filled), headings=WORD_HEADINGS, usual_separator=separator))
@@ -119,6 +123,7 @@ def _column_of_words(rows: list[list[str]]) -> list[str]:
     is_numbered = wide[1:] and all(_NUMBER.fullmatch(row[0]) for row in wide[1:])
     # An input method's dictionary has the reading, the word and its part of speech.
     is_read_first = wide and all(len(row) > 2 and _HIRAGANA.fullmatch(row[0]) and row[2] for row in wide)
+    is_read_first = is_read_first and not all(_KATAKANA.fullmatch(row[1]) for row in wide)
     skipped = bool((is_numbered or is_read_first) and not all(_is_column(row[1]) for row in wide))
     return [next(filter(None, row[skipped * (len(row) > 1) :]), "") for row in rows]
 
