@@ -133,9 +133,13 @@ def page(browser):
 
 
 @pytest.fixture
-def devtools(page, browser):
+def gestures(browser):
     if browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium's protocol moves fingers and composes text")
+        pytest.skip("only Chromium's driver clicks double, moves fingers and composes text")
+
+
+@pytest.fixture
+def devtools(page, gestures):
     return page.context.new_cdp_session(page)
 
 

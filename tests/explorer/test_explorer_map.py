@@ -97,7 +97,7 @@ def test_the_map_is_a_few_keys_from_the_search_box(page, expect, served):
     expect(page.locator(".surface")).to_be_focused()
 
 
-def test_a_double_click_zooms_and_opens_nothing(page, served):
+def test_a_double_click_zooms_and_opens_nothing(page, served, gestures):
     page.goto(served.url)
     page.wait_for_selector(".labels a")
     assert camera_after(page, page.locator(".labels a").first.dblclick)[2] == 2

@@ -29,7 +29,7 @@ def test_decisions_by_key_and_click_last_download_and_load(page, expect, served,
     page.goto(f"{served.url}#{address}")
     page.wait_for_selector(ROWS)
     press(page, "j", "y", "n", "y", "u")
-    page.locator(f"{ROWS} .reject").nth(3).dblclick()
+    page.locator(f"{ROWS} .reject").nth(3).click()
     page.reload()
     expect(page.locator(".tally")).to_have_text("1 accepted · 2 rejected")
     assert marks(page, 4) == ["y", "n", "", "n"]
@@ -111,7 +111,10 @@ def test_a_seed_list_grows_by_accepting_and_rejecting(page, expect, served):
     assert not {"京都", "奈良", accepted, rejected} & set(page.locator(".proposals a").all_inner_texts())
 
 
-def test_a_double_click_accepts_one_and_keeps_what_is_typed(page, expect, served):
+def test_a_double_click_accepts_one_and_keeps_what_is_typed(page, expect, served, gestures):
+    page.goto(f"{served.url}#terms")
+    page.locator(".accept").first.dblclick()
+    assert marks(page, 2) == ["y", ""]
     page.goto(f"{served.url}#seeds?seed=京都")
     page.get_by_label("New seeds").fill("奈")
     page.locator(".accept").first.click()
@@ -133,7 +136,8 @@ def test_a_double_click_accepts_one_and_keeps_what_is_typed(page, expect, served
 )
 def test_seeds_split_as_typed_and_a_copied_list_pastes_back(page, expect, served, typed, seeds):
     page.goto(f"{served.url}#seeds")
-    page.get_by_label("New seeds").fill(typed)
+    # Firefox's driver would type a line break as Enter.
+    page.get_by_label("New seeds").evaluate("(box, text) => { box.value = text }", typed)
     page.get_by_role("button", name="Add").click()
     expect(page.locator(ACCEPTED)).to_have_text(seeds)
     page.get_by_role("button", name="Copy list").click()
@@ -205,7 +209,7 @@ def test_a_hung_server_is_reported_until_it_answers(page, expect, served):
 
 
 @pytest.mark.parametrize("unit", ["char", "word"])
-def test_a_korean_index_is_reviewed_on_a_phone(page, expect, serve, korean_index, unit):
+def test_a_korean_index_is_reviewed_on_a_phone(page, expect, serve, korean_index, unit, gestures):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(f"{serve('-i', korean_index(unit).path).url}#seeds")
     page.get_by_label("New seeds").fill("배송이 빨라요, 가격이")

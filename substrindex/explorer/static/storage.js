@@ -24,3 +24,6 @@ export function keep(name, value) {
 
 /** Calls the listener with the name of whatever another tab keeps. */
 export const onKept = (listener) => addEventListener("storage", ({ key }) => listener(key?.replace("substrindex/", "")));
+
+// The token is still in the address, but anything else would be lost.
+addEventListener("beforeunload", (event) => [...unkept.keys()].some((name) => name !== "token") && event.preventDefault());
