@@ -31,6 +31,7 @@ def build(
     texts: strings, `Document`s, mappings with a `text` key, `Path`s of files, or what `read` returns.
     options: those of `substrindex build`, such as `view=["adjacent"]`, `min_count=5` or `paper=True`.
         `words` is the path of a word list, or a list of words and `Path`s.
+        `attribute` names the fields to keep, of files and mappings alike. A `Document` brings its own.
     replace: with False, an index at `path` is kept and StoreError raised, unless it is one of the bundled sample.
     progress: called with a stage's name, its finished steps and its total steps.
     """
@@ -41,7 +42,8 @@ def build(
         raise OptionError(f"there is no option {min(unknown)!r}; choose from {', '.join(known)}")
     reading = {name: options.pop(name) for name in _reading_options() if name in options}
     options["words"] = _as_words(options.get("words"), reading.get("encoding"))
-    build_index(_as_corpus(texts, reading), path, Options(**options), callers_code()(progress), replace)
+    corpus, attribute = _as_corpus(texts, reading)
+    build_index(corpus, path, Options(**options), callers_code()(progress), replace, attribute)
     return Index(path)
 
 
@@ -55,7 +57,8 @@ def add(
     """Add documents to the index at `path`, and open it. Stored strings keep their vectors and clusters.
 
     `texts`, `progress`, `threads`, `memory`, `scheduler` and the options for reading files are those of `build`.
-    All others stay as they were built. Documents that the index surely has are skipped: those of a file that it was
+    All others stay as they were built, and the index's attributes are kept unasked.
+    Documents that the index surely has are skipped: those of a file that it was
     given before, and those with the id and the text of one of its own. The result's `addition` counts them.
     """
     from substrindex.update.pipeline import add_to_index
@@ -64,7 +67,8 @@ def add(
     if unknown := options.keys() - set(known):
         raise OptionError(f"add has no option {min(unknown)!r}; choose from {', '.join(known)}, or build again")
     reading = {name: options.pop(name) for name in _reading_options() if name in options}
-    addition = add_to_index(_as_corpus(texts, reading), path, Options(**options), callers_code()(progress))
+    corpus, attribute = _as_corpus(texts, reading)
+    addition = add_to_index(corpus, path, Options(**options), callers_code()(progress), attribute)
     index = Index(path)
     index.addition = addition
     return index
@@ -92,14 +96,17 @@ def _reading_options() -> list[str]:
     return list(read.__kwdefaults__ or ())
 
 
-def _as_corpus(texts: Any, reading: dict[str, Any]) -> Iterable[object]:
-    """Paths as one corpus, so that the reading options apply and no input is taken for the output."""
+def _as_corpus(texts: Any, reading: dict[str, Any]) -> tuple[Iterable[object], Any]:
+    """Paths as one corpus, so that the reading options apply and no input is taken for the output.
+
+    With the attributes that are still to be asked for, since records in memory have fields too.
+    """
     from substrindex.corpus.readers.corpus import read
 
     paths = [texts] if isinstance(texts, os.PathLike) else texts
     if isinstance(paths, list | tuple) and paths and all(isinstance(path, os.PathLike) for path in paths):
-        return read(*paths, **reading)
+        return read(*paths, **reading), ()
+    attribute = reading.pop("attribute", ())
     if reading:
         raise OptionError(f"{min(reading)} applies to files; give pathlib.Path objects, or pass it to substrindex.read")
-    documents: Iterable[object] = texts
-    return documents
+    return texts, attribute

@@ -8,8 +8,9 @@ from functools import partial
 
 from substrindex.builder.analysis import analyse
 from substrindex.builder.resources import check_room, reserve_for_text, start_build
-from substrindex.builder.texts import encode_texts, files_of
+from substrindex.builder.texts import encode_texts, files_of, save_as_they_came
 from substrindex.builder.views import build_views
+from substrindex.corpus.readers.corpus import Names
 from substrindex.corpus.readers.sample import is_sample
 from substrindex.embedding.exchange import compile_exchange
 from substrindex.index.addition import save_history
@@ -26,7 +27,12 @@ COMPILING = "Compiling the inner loops, once after installing"
 
 
 def build_index(
-    texts: Iterable[object], path: str | os.PathLike[str], options: Options, progress: Progress, replace: bool = True
+    texts: Iterable[object],
+    path: str | os.PathLike[str],
+    options: Options,
+    progress: Progress,
+    replace: bool = True,
+    attribute: Names = (),
 ) -> None:
     inputs = files_of(texts)
     with (
@@ -35,12 +41,13 @@ def build_index(
         ExitStack() as compiler,
     ):
         save_history(out, digests_of(inputs).values())
-        text = encode_texts(texts, options, workers)
+        text = encode_texts(texts, options, workers, attribute)
         options = options.with_thresholds(len(text.symbols))
         check_room(len(text.symbols), 0, options, out.folder)
         reserve_for_text(text, workers.space)
         suffixes = sort_suffixes(text.symbols, text.counts, workers, meanwhile=_load_libraries)
         save_text(out, text.symbols, suffixes)
+        save_as_they_came(out, text, workers.space)
         was_compiled = compiler.enter_context(when_compiling(partial(progress, COMPILING, 0, 0)))
         analysis = analyse(text, suffixes, options, workers)
         check_room(len(text.symbols), len(analysis.groups.counts), options, out.folder)

@@ -12,9 +12,14 @@ import numpy as np
 
 from substrindex.arrays import Array, Ints, bounds_of, frozen
 from substrindex.corpus.alphabet import BORDER, Alphabet, Unit, normalize_word
+from substrindex.corpus.attributes import AttributeColumns, Attributes
 from substrindex.corpus.documents import Document
-from substrindex.corpus.normalization import Normalization, joins_previous, normalize_many
+from substrindex.corpus.edits import NONE_FOUND, Edit, EditTable, Found, find_respellings
+from substrindex.corpus.normalization import Normalization, joins_previous, normalize_joined
+from substrindex.corpus.originals import Originals
+from substrindex.corpus.places import PlaceColumns, Places
 from substrindex.errors import LimitError
+from substrindex.runtime.space import Space
 from substrindex.runtime.workers import Workers, slices
 from substrindex.store.strings import Strings, pack_strings
 
@@ -25,7 +30,8 @@ _BATCH = 1 << 18
 _WORD_BYTES = 400
 """For each distinct word, while they are numbered."""
 _LINE_BREAK = "\ud800"  # Stands for "\n" through str.split(); no document holds a lone surrogate.
-_AFTER_A_WORD = re.compile(r"(?<=\s)\S|\Z")
+_NOT_IN_A_WORD = re.compile(r"(?<=\s)|\Z")
+_UNUSUAL_GAP = re.compile(r"(\s(?:\s+|(?<![ \n])))")
 
 
 @dataclass(frozen=True)
@@ -40,15 +46,24 @@ class Text:
     ids: Strings
     characters: int
     """After normalisation; the spaces between words do not count."""
+    originals: Originals
+    places: Places
+    attributes: Attributes
 
 
 class _Batch(NamedTuple):
     pieces: list[str]
     closing: list[bool]
     """Whether each piece of text closes its document."""
-    titles: list[str]
-    ids: list[str]
-    """Those of the documents that are closed."""
+    documents: list[Document]
+    """The last stretch of each document that is closed."""
+
+
+class _Coded(NamedTuple):
+    codes: Ints
+    """With a BORDER after each closed document."""
+    spellings: Found = NONE_FOUND
+    gaps: Found = NONE_FOUND
 
 
 def encode_corpus(
@@ -57,23 +72,27 @@ def encode_corpus(
     normalization: Normalization,
     workers: Workers,
     known: Sequence[str] = ("",),
+    attributes: Sequence[str] = (),
 ) -> Text:
     """Each stretch of text comes with whether it closes its document.
 
     Symbols keep their numbers from the `known` spellings, and new ones follow by falling frequency.
+    The named `attributes` come first, whether or not a document has them.
     """
     coder = _WordCoder(normalization) if unit == "word" else _CharacterCoder(normalization)
     space, tally = workers.space, np.zeros(1, np.int64)
+    respellings, gaps = EditTable(space), EditTable(space)
+    places, values = PlaceColumns(), AttributeColumns(attributes, space)
 
     def columns() -> Iterator[tuple[Array, ...]]:
         nonlocal tally
         total = 0
         code, batches = partial(_code, coder=coder), _batches(stretches, unit)
         # Words get their codes in the order met, and by code that holds the GIL.
-        for seen, codes, *labels in map(code, batches) if unit == "word" else workers.stream(code, batches):
+        for seen, coded, documents in map(code, batches) if unit == "word" else workers.stream(code, batches):
             tally, shorter = sorted((tally, seen), key=len, reverse=True)
             tally[: len(shorter)] += shorter
-            total += len(codes)
+            start, total = total, total + len(coded.codes)
             if total > MAX_SYMBOLS or len(tally) > MAX_ALPHABET:
                 raise LimitError(
                     f"the corpus passes the limit of {MAX_SYMBOLS:,} symbols or {MAX_ALPHABET:,} distinct words;"
@@ -81,25 +100,40 @@ def encode_corpus(
                 )
             space.require(_WORD_BYTES * len(tally) * (unit == "word"), "the corpus's distinct words")
             workers.progress("Reading", total, 0)
-            yield codes, *labels
+            yield (
+                coded.codes,
+                *_laid_out([document.title for document in documents]),
+                *_laid_out([document.id for document in documents]),
+                *respellings.columns(coded.spellings, start),
+                *gaps.columns(coded.gaps, start),
+                *values.of(documents),
+                *places.of(documents),
+            )
 
-    symbols, title_data, title_lengths, id_data, id_lengths = space.gather_columns(columns())
+    symbols, *rest = space.gather_columns(columns())
+    titles, ids, respelled, spaced, valued = (rest[at : at + 2] for at in range(0, 10, 2))
     spellings, symbol_of_code = _number_symbols(coder, tally, known)
+    if isinstance(coder, _WordCoder):
+        respelled = coder.respelled(symbols, [spellings[symbol] for symbol in symbol_of_code], respellings, space)
     list(workers.map(None, _renumber, slices(len(symbols), _BATCH), symbols, symbol_of_code))
     counts = np.bincount(symbol_of_code, tally, len(spellings)).astype(np.int64)
-    characters = int(counts @ np.fromiter(map(len, spellings), np.int64, len(spellings)))
-    titles, ids = (
-        Strings(data, space.bounds_of(lengths))
-        for data, lengths in [(title_data, title_lengths), (id_data, id_lengths)]
+    return Text(
+        symbols=frozen(symbols),
+        alphabet=Alphabet(spellings, unit, normalization),
+        counts=counts,
+        titles=Strings(titles[0], space.bounds_of(titles[1])),
+        ids=Strings(ids[0], space.bounds_of(ids[1])),
+        characters=int(counts @ np.fromiter(map(len, spellings), np.int64, len(spellings))),
+        originals=Originals(respellings.edits(*respelled), gaps.edits(*spaced)),
+        places=places.places(rest[10:], space),
+        attributes=values.attributes(*valued),
     )
-    return Text(frozen(symbols), Alphabet(spellings, unit, normalization), counts, titles, ids, characters)
 
 
-def _code(batch: _Batch, coder: "_CharacterCoder | _WordCoder") -> tuple[Array, ...]:
-    """How often each code occurs, the codes, and the titles and ids as bytes and lengths."""
-    codes, bounds = coder.codes(batch.pieces)
-    codes = np.insert(codes, bounds[1:][np.array(batch.closing)], BORDER)
-    return np.bincount(codes), codes, *_laid_out(batch.titles), *_laid_out(batch.ids)
+def _code(batch: _Batch, coder: "_CharacterCoder | _WordCoder") -> tuple[Ints, _Coded, list[Document]]:
+    """It begins with how often each code occurs."""
+    coded = coder.code(batch)
+    return np.bincount(coded.codes), coded, batch.documents
 
 
 def _laid_out(strings: list[str]) -> tuple[Array, Ints]:
@@ -112,32 +146,22 @@ def _renumber(block: slice, symbols: Ints, symbol_of_code: Ints) -> None:
 
 
 def _batches(stretches: Iterable[tuple[Document, bool]], unit: Unit) -> Iterator[_Batch]:
-    batch, size, text = _Batch([""], [True], [], []), 0, ""  # The empty piece gives the first BORDER.
+    batch, size, text = _Batch([""], [True], []), 0, ""  # The empty piece gives the first BORDER.
     for document, closes in stretches:
         searched = len(text)  # What is carried over has no safe cut past its first batch.
         text, start = text + document.text, 0
-        if unit == "word":
-            text = text.strip() if closes else text.lstrip()
         while (end := _safe_cut(text, max(start + _BATCH, searched), unit)) < len(text) or closes:
             if size >= _BATCH:
                 yield batch
-                batch, size = _Batch([], [], [], []), 0
+                batch, size = _Batch([], [], []), 0
             batch.pieces.append(text[start:end])
             batch.closing.append(end == len(text))
             size, start = size + end - start + 1, end
             if end == len(text):
-                batch.titles.append(document.title)
-                batch.ids.append(document.id)
+                batch.documents.append(document)
                 break
-        text = _with_short_gap(text[start:]) if unit == "word" else text[start:]
+        text = text[start:]
     yield batch
-
-
-def _with_short_gap(text: str) -> str:
-    """Whitespace after the last word says only whether a line breaks, so any amount of it is held as one character."""
-    words = text.rstrip()
-    gap = text[len(words) :]
-    return words + ("\n" if "\n" in gap else gap[:1])
 
 
 def _safe_cut(text: str, near: int, unit: Unit) -> int:
@@ -145,7 +169,7 @@ def _safe_cut(text: str, near: int, unit: Unit) -> int:
     if near >= len(text):
         return len(text)
     if unit == "word":
-        return next(_AFTER_A_WORD.finditer(text, near)).start()
+        return next(_NOT_IN_A_WORD.finditer(text, near)).start()
     return next((cut for cut in range(near, len(text)) if not joins_previous(text[cut])), len(text))
 
 
@@ -155,9 +179,13 @@ class _CharacterCoder:
     def __init__(self, normalization: Normalization) -> None:
         self._normalization: Normalization = normalization
 
-    def codes(self, pieces: list[str]) -> tuple[Ints, Ints]:
-        points, bounds = normalize_many(pieces, self._normalization)
-        return points + 1, bounds
+    def code(self, batch: _Batch) -> _Coded:
+        text, bounds = "".join(batch.pieces), bounds_of(np.fromiter(map(len, batch.pieces), np.int64))
+        points, origins = normalize_joined(text, bounds, self._normalization)
+        borders = (bounds if origins is None else origins.searchsorted(bounds.astype(np.int32)))[1:][batch.closing]
+        found = find_respellings(text, points, origins)
+        found = found._replace(positions=found.positions + borders.searchsorted(found.positions, "right"))
+        return _Coded(np.insert(points + 1, borders, BORDER), found)
 
     def spellings(self, codes: list[int]) -> list[str]:
         return [chr(code - 1) for code in codes]
@@ -169,18 +197,58 @@ class _WordCoder:
     def __init__(self, normalization: Normalization) -> None:
         self._normalization: Normalization = normalization
         self._code_of: dict[str, int] = defaultdict(count(2).__next__, {"": BORDER, _LINE_BREAK: 1})
+        self._has_word = False
+        self._gap = ""
+        """The whitespace since the document's last word, less what is in edits already."""
+        self._is_edited = self._breaks = False
+        """Whether some of it is in edits, and whether it breaks the line."""
 
-    def codes(self, pieces: list[str]) -> tuple[Ints, Ints]:
+    def code(self, batch: _Batch) -> _Coded:
         codes: list[int] = []
-        lengths = []
-        for piece in pieces:
-            words = piece.replace("\n", f" {_LINE_BREAK} ").split()
-            codes += map(self._code_of.__getitem__, words)
-            lengths.append(len(words))
-        array = np.array(codes, np.int32)
-        blank_lines = np.flatnonzero((array[1:] == 1) & (array[:-1] == 1))
-        bounds = bounds_of(np.array(lengths))
-        return np.delete(array, blank_lines), bounds - np.searchsorted(blank_lines, bounds)
+        gaps: list[tuple[int, Edit]] = []
+        for piece, closes in zip(batch.pieces, batch.closing, strict=True):
+            rest = piece.lstrip()
+            words = rest.rstrip()
+            self._gap += piece[: len(piece) - len(rest)]
+            # Between the unusual gaps stand words with one space or line break between them.
+            for number, part in enumerate(_UNUSUAL_GAP.split(words) if words else ()):
+                if number % 2:
+                    self._gap = part
+                    continue
+                self._end_gap(codes, gaps, self._has_word)
+                codes += map(self._code_of.__getitem__, part.replace("\n", f" {_LINE_BREAK} ").split())
+                self._has_word = True
+            self._gap += rest[len(words) :]
+            if closes:
+                self._end_gap(codes, gaps, False)
+                codes.append(BORDER)
+                self._has_word = False
+            elif len(self._gap) > 1:  # There may be any amount of it, so it is not held.
+                gaps.append((len(codes), Edit(self._gap, "", 0)))
+                self._gap, self._is_edited, self._breaks = "", True, self._breaks or "\n" in self._gap
+        found = Found(np.array([at for at, _ in gaps], np.int64), np.arange(len(gaps)), [edit for _, edit in gaps])
+        return _Coded(np.array(codes, np.int32), gaps=found)
+
+    def _end_gap(self, codes: list[int], gaps: list[tuple[int, Edit]], is_between_words: bool) -> None:
+        usual = "" if not is_between_words else "\n" if self._breaks or "\n" in self._gap else " "
+        if self._is_edited or self._gap != usual:
+            gaps.append((len(codes), Edit(self._gap, usual, 0)))
+        if usual == "\n":
+            codes.append(self._code_of[_LINE_BREAK])
+        self._gap, self._is_edited, self._breaks = "", False, False
+
+    def respelled(self, codes: Ints, normalized: list[str], table: EditTable, space: Space) -> list[Ints]:
+        """The positions and numbers of the edits, given how the word of each code is normalised."""
+        pairs = list(zip(self._code_of, normalized, strict=False))
+        changed = [code for code, (word, spelling) in enumerate(pairs) if word not in (spelling, _LINE_BREAK)]
+        number_of_code = np.full(len(normalized), -1, np.int32)
+        number_of_code[changed] = table.numbers(Edit(*pairs[code], 1) for code in changed)
+
+        def within(block: slice) -> tuple[Ints, Ints]:
+            numbers = number_of_code.take(codes[block])
+            return np.flatnonzero(numbers >= 0) + block.start, numbers[numbers >= 0]
+
+        return space.gather_columns(map(within, slices(len(codes), _BATCH)))
 
     def spellings(self, codes: list[int]) -> list[str]:
         words = list(self._code_of)

@@ -110,7 +110,12 @@ class Occurrence(Record):
     title: str
     id: str
     offset: int
-    """In symbols, from the start of the normalised document."""
+    """Where the string begins in the document's text as it came."""
+    file: str
+    line: int | None
+    """The line of the file that holds the string, or in a file of records, where its record begins."""
+    row: int | None
+    attributes: dict[str, int | float | str]
 
 
 @dataclass(frozen=True)

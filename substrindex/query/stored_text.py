@@ -1,7 +1,7 @@
 """Searches the stored text and spells its groups: all that an index answers without a view."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,15 +10,18 @@ from substrindex.embedding.pieces import Spellings
 from substrindex.errors import OptionError
 from substrindex.index.contents import Contents
 from substrindex.query.checks import check_length
+from substrindex.query.original_text import OriginalText
 from substrindex.query.records import Extent
 from substrindex.runtime.kernels import for_interpreter
 from substrindex.store import Store
 from substrindex.suffixes.extension import common_extension
 from substrindex.suffixes.groups import NO_GROUP, Ranges
-from substrindex.suffixes.tree import DEPTH, GROUP, Tree, first_ranks, search, search_all, walk
+from substrindex.suffixes.tree import DEPTH, GROUP, Tree, first_ranks, search, search_all, spread, walk
 from substrindex.words.wholeness import LOOSE_RIGHT, WHOLE, Phrases
 
 _LONG_QUERY = 2000
+_VOTERS = 7
+"""So many evenly spread occurrences choose a string's usual spelling."""
 
 
 class Match(NamedTuple):
@@ -37,6 +40,8 @@ class Match(NamedTuple):
 class StoredText(Contents):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
+        self.memos: dict[object, Any] = {}
+        """What the calls that study the corpus have worked out, for the next call."""
         self.is_spaced = self.settings.unit == "word"
         self._plain: Tree = for_interpreter(self.tree)
         self._plain_groups: Ranges = for_interpreter(self.groups)
@@ -57,14 +62,53 @@ class StoredText(Contents):
         return Match(first, count, len(encoded), slots[slot, GROUP], slots[slot, DEPTH] - len(encoded))
 
     def decode(self, start: int, end: int) -> str:
+        """Normalised, for comparing. What a user is to see comes from `shown` or `usual`."""
         return self.alphabet.decode(self._plain.text[start:end])
 
     def decode_all(self, starts: Ints, ends: Ints) -> list[str]:
         return list(map(self.decode, starts.tolist(), ends.tolist()))
 
+    @cached_property
+    def originals(self) -> OriginalText:
+        return OriginalText(self)
+
+    def shown(self, start: int, end: int) -> str:
+        """One stretch of a document as it came. Part of a character, as 株 is of ㈱, gives all of it."""
+        return self.originals.shown(start, end)
+
+    def shown_all(self, starts: Ints, ends: Ints) -> list[str]:
+        return list(map(self.originals.shown, starts.tolist(), ends.tolist()))
+
+    def usual(self, start: int, end: int) -> str:
+        """The string that stands there, as the documents most often spell it."""
+        if (spelling := self.originals.only_spelling(start, end)) is not None:
+            return spelling
+        first, count, _ = search(self._plain, self._plain.text, start, end)
+        return self.usual_in(first, count, 0, end - start) if count else self.shown(start, end)
+
+    def usual_all(self, starts: Ints, ends: Ints) -> list[str]:
+        return list(map(self.usual, starts.tolist(), ends.tolist()))
+
+    def usual_in(self, first: int, count: int, offset: int, length: int) -> str:
+        """`usual` for a part of the string with this suffix range."""
+        suffixes, originals = self._plain.suffixes, self.originals
+        start = suffixes[first] + offset
+        if (spelling := originals.only_spelling(start, start + length)) is None:
+            taken = min(count, _VOTERS)
+            starts = [spread(suffixes, first, count, taken, i) + offset for i in range(taken)]
+            spelling = originals.commonest(starts, length)
+        return spelling
+
     def as_stored(self, string: str) -> str:
-        """A string as a phrase of this index would be spelled."""
+        """A string as `decode` would give it."""
         return self.alphabet.normalized(string).strip()
+
+    def as_shown(self, string: str) -> str:
+        """A string as `phrase` would give it."""
+        stored = self.as_stored(string)
+        if not self.originals.differ or not (match := self.find(stored)).size:
+            return stored
+        return self.usual_in(match.first, match.size, 0, match.length)
 
     def spellings_of(self, strings: list[str]) -> Spellings:
         return Spellings(*self.alphabet.spell_many(strings))
@@ -86,7 +130,8 @@ class StoredText(Contents):
     def extent(self, match: Match) -> Extent:
         position, start, end = self.representative_span(match)
         shortest = self._shortest_members(match.group, start, end) if match.group != NO_GROUP else []
-        return Extent(self.decode(start, position), self.decode(position + match.length, end), shortest)
+        position, end_of_string = self.originals.widened(position, position + match.length)
+        return Extent(self.shown(start, position), self.shown(end_of_string, end), shortest)
 
     def _shortest_members(self, group: int, start: int, end: int) -> list[str]:
         tree = self._plain
@@ -95,16 +140,16 @@ class StoredText(Contents):
             spans = [(at, at + length) for at in starts if at + length <= end]
             members = [span for span in spans if tree.slots[walk(tree, tree.text, *span)[0], GROUP] == group]
             if members:
-                return [self.decode(*span) for span in members]
+                return list(dict.fromkeys(self.usual(*span) for span in members))
         return []
 
     def representative(self, group: int) -> str:
-        start = self._plain.suffixes[self._plain_groups.firsts[group]]
-        return self.decode(start, start + self._plain_groups.lengths[group])
+        groups = self._plain_groups
+        return self.usual_in(groups.firsts[group], groups.counts[group], 0, groups.lengths[group])
 
     def phrase(self, group: int) -> str:
-        start = self._plain.suffixes[self._plain_groups.firsts[group]] + self._plain_phrases.offsets[group]
-        return self.decode(start, start + self._plain_phrases.lengths[group])
+        groups, phrases = self._plain_groups, self._plain_phrases
+        return self.usual_in(groups.firsts[group], groups.counts[group], phrases.offsets[group], phrases.lengths[group])
 
     def phrase_starts(self, groups: Ints) -> Ints:
         starts: Ints = self.tree.suffixes.take(self.groups.firsts.take(groups)) + self.phrases.offsets.take(groups)
@@ -112,8 +157,25 @@ class StoredText(Contents):
 
     def spell(self, groups: Ints) -> list[str]:
         """`phrase` of each group."""
-        starts = self.phrase_starts(groups)
-        return self.decode_all(starts, starts + self.phrases.lengths.take(groups))
+        columns = self.groups.firsts, self.groups.counts, self.phrases.offsets, self.phrases.lengths
+        return list(map(self.usual_in, *(column.take(groups).tolist() for column in columns)))
+
+    @cached_property
+    def line_break(self) -> int:
+        """Its symbol, which the word unit gives only between two words."""
+        return self.alphabet.encode("a\na")[1]
+
+    def symbol_range(self, symbol: int) -> tuple[int, int]:
+        """The ranks of the suffixes that begin with it."""
+        first, count, _ = search(self._plain, [symbol], 0, 1)  # type: ignore[arg-type]
+        return first, first + count
+
+    def spell_symbol(self, symbol: int) -> str:
+        """As the documents most often spell it, unless it is mostly a part of some other character."""
+        spelling = self.alphabet.spellings[symbol]
+        first, last = self.symbol_range(symbol) if spelling.strip() else (0, 0)
+        usual = self.usual_in(first, last - first, 0, 1) if last > first else spelling
+        return usual if self.alphabet.normalized(usual) == spelling else spelling
 
     @cached_property
     def symbol_bounds(self) -> Ints:

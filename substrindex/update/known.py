@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +12,9 @@ from xxhash import xxh3_128_intdigest as digest
 from substrindex.arrays import Array, Ints, bounds_of, frozen
 from substrindex.corpus.alphabet import BORDER, Alphabet
 from substrindex.corpus.documents import Document
+from substrindex.corpus.edits import keep_edits
+from substrindex.corpus.originals import Originals
+from substrindex.corpus.places import keep_places
 from substrindex.corpus.readers.corpus import Corpus
 from substrindex.corpus.text import Text
 from substrindex.runtime.space import Space
@@ -72,7 +74,7 @@ class KnownDocuments:
     @cached_property
     def _texts(self) -> set[int]:
         self._space.reserve(_ENTRY_BYTES * len(self._starts), "finding repeated documents")
-        return {digest(self._symbols[start : end - 1].data) for start, end in pairwise(self._starts.tolist())}
+        return {digest(_wide(self._symbols[start : end - 1])) for start, end in pairwise(self._starts.tolist())}
 
     def _skips_all(self, corpus: Corpus, files: list[Path]) -> bool:
         documents = 0
@@ -100,6 +102,11 @@ def _part(corpus: Corpus, files: list[Path]) -> Corpus:
     return part
 
 
+def _wide(symbols: Ints) -> memoryview:
+    """An index may store narrower symbols than an addition has."""
+    return symbols.astype(np.int32, copy=False).data
+
+
 def _equal(a: Array, b: Array) -> bool:
     return len(a) == len(b) and all(np.array_equal(a[block], b[block]) for block in slices(len(a), 1 << 12))
 
@@ -108,7 +115,7 @@ def _identities(symbols: Ints, starts: Ints, ids: Strings) -> Iterator[int]:
     """For each document a digest of its id and its text, or 0 if it has no id."""
     names = ids.data.data
     for (start, end), (first, last) in zip(pairwise(starts.data), pairwise(ids.bounds.data), strict=True):
-        yield digest(symbols[start:end].data, seed=digest(names[first:last]) >> 64) if last > first else 0
+        yield digest(_wide(symbols[start:end]), seed=digest(names[first:last]) >> 64) if last > first else 0
 
 
 def _keeping(text: Text, starts: Ints, kept: Array, space: Space) -> Text:
@@ -122,8 +129,17 @@ def _keeping(text: Text, starts: Ints, kept: Array, space: Space) -> Text:
         Strings(space.gather([old.data[:0], *_runs(old.data, old.bounds, kept)]), bounds_of(np.diff(old.bounds)[kept]))
         for old in (text.titles, text.ids)
     )
-    characters = int(counts @ lengths)
-    return replace(text, symbols=frozen(symbols), counts=counts, titles=titles, ids=ids, characters=characters)
+    return Text(
+        frozen(symbols),
+        text.alphabet,
+        counts,
+        titles,
+        ids,
+        int(counts @ lengths),
+        Originals._make(keep_edits(edits, starts, kept, space) for edits in text.originals),
+        keep_places(text.places, kept),
+        text.attributes._replace(codes=text.attributes.codes[:, kept]),
+    )
 
 
 def _runs(items: Array, bounds: Ints, kept: Array) -> Iterable[Array]:

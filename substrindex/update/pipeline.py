@@ -9,21 +9,26 @@ import numpy as np
 from substrindex.arrays import Ints, frozen
 from substrindex.builder.pipeline import COMPILING
 from substrindex.builder.resources import check_room, reserve_for_text, start_build
-from substrindex.builder.texts import encode_texts, files_of
-from substrindex.corpus.readers.corpus import Corpus
+from substrindex.builder.texts import encode_texts, files_of, save_as_they_came
+from substrindex.corpus.attributes import join_attributes
+from substrindex.corpus.columns import join_strings
+from substrindex.corpus.edits import join_edits
+from substrindex.corpus.originals import Originals
+from substrindex.corpus.places import join_places
+from substrindex.corpus.readers.corpus import Corpus, Names
 from substrindex.corpus.text import MAX_ALPHABET, MAX_SYMBOLS, Text
 from substrindex.errors import LimitError
 from substrindex.index.addition import Addition, load_sources, save_history
+from substrindex.index.attributes import load_attributes, load_places
 from substrindex.index.contents import Contents, ViewContents
+from substrindex.index.originals import load_originals
 from substrindex.index.settings import save_provenance
 from substrindex.index.text import save_text
 from substrindex.options import Options
 from substrindex.runtime.kernels import load_compiler, when_compiling
-from substrindex.runtime.space import Space
 from substrindex.runtime.workers import Progress, Workers, slices
 from substrindex.store import Store
 from substrindex.store.sources import digests_of
-from substrindex.store.strings import Strings
 from substrindex.store.writer import Writer, writing
 from substrindex.suffixes.insertion import insert_suffixes
 from substrindex.suffixes.suffix_array import sort_suffixes
@@ -40,7 +45,7 @@ class _NothingNewError(Exception):
 
 
 def add_to_index(
-    texts: Iterable[object], path: str | os.PathLike[str], running: Options, progress: Progress
+    texts: Iterable[object], path: str | os.PathLike[str], running: Options, progress: Progress, attribute: Names = ()
 ) -> Addition:
     Store(path, "index")  # The reader names the right remedy for a missing or foreign file, where the writer would not.
     try:
@@ -52,7 +57,7 @@ def add_to_index(
             with store.steady():
                 _check(store, workers)
                 old = Contents(store)
-                added, skipped = _new_text(out, old, texts, workers)
+                added, skipped = _new_text(out, old, texts, attribute, workers)
                 with when_compiling(partial(progress, COMPILING, 0, 0)):
                     _add(out, old, added, workers)
                 out.flush()  # It copies from the old file.
@@ -68,7 +73,9 @@ def _check(store: Store, workers: Workers) -> None:
     checking.result()
 
 
-def _new_text(out: Writer, old: Contents, texts: Iterable[object], workers: Workers) -> tuple[Text, int]:
+def _new_text(
+    out: Writer, old: Contents, texts: Iterable[object], attribute: Names, workers: Workers
+) -> tuple[Text, int]:
     """What the index does not have yet, and the number of documents that it has."""
     options = old.settings.options()
     known = KnownDocuments(old.tree.text, old.documents, old.ids, old.alphabet, workers.space)
@@ -77,7 +84,8 @@ def _new_text(out: Writer, old: Contents, texts: Iterable[object], workers: Work
         texts = known.without_files(texts, lambda path: digests.get(path) in read_before)
         if not texts.files:
             raise _NothingNewError(known.skipped)
-    added = encode_texts(texts, options, workers, old.alphabet.spellings, known.skips if options.dedupe else None)
+    names, is_stored = load_attributes(old.store).names.tolist(), known.skips if options.dedupe else None
+    added = encode_texts(texts, options, workers, attribute, old.alphabet.spellings, names, is_stored)
     added = known.without_documents(added, isinstance(texts, Corpus))
     if not added.counts[1:].any():
         raise _NothingNewError(known.skipped)
@@ -92,6 +100,7 @@ def _add(out: Writer, old: Contents, added: Text, workers: Workers) -> None:
     reserve_for_text(text, workers.space)
     suffixes = _suffixes(old, added, text, workers)
     save_text(out, text.symbols, suffixes)
+    save_as_they_came(out, text, workers.space)
     analysis, lineage = reanalyse(old, text, suffixes, options, workers)
     analysis.save(out)
     for view in options.views:
@@ -107,20 +116,18 @@ def _join(old: Contents, added: Text, workers: Workers) -> Text:
             " build another index"
         )
     blocks = [before[block] for block in slices(len(before), max(1 << 18, 8 * len(added.counts)))]
+    edits = zip(load_originals(old.store), added.originals, strict=True)
     return Text(
         frozen(workers.space.join([before, added.symbols], len(before) + len(added.symbols))),
         added.alphabet,
         sum(workers.map(None, partial(np.bincount, minlength=len(added.counts)), blocks), added.counts),
-        _join_strings(old.titles, added.titles, workers.space),
-        _join_strings(old.ids, added.ids, workers.space),
+        join_strings(old.titles, added.titles, workers.space),
+        join_strings(old.ids, added.ids, workers.space),
         old.settings.characters + added.characters,
+        Originals._make(join_edits(*pair, len(before), workers.space) for pair in edits),
+        join_places(load_places(old.store), added.places, len(old.ids), workers.space),
+        join_attributes(load_attributes(old.store), added.attributes, len(old.ids), workers.space),
     )
-
-
-def _join_strings(old: Strings, added: Strings, space: Space) -> Strings:
-    bounds = space.join([old.bounds[:-1], added.bounds], len(old) + len(added) + 1)
-    bounds[len(old) :] += len(old.data)
-    return Strings(space.join([old.data, added.data], int(bounds[-1])), bounds)
 
 
 def _suffixes(old: Contents, added: Text, whole: Text, workers: Workers) -> Ints:

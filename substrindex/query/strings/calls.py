@@ -1,6 +1,8 @@
 """The calls of an index that answer for strings and clusters."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,6 +31,9 @@ from substrindex.query.strings.features import features_of
 from substrindex.query.strings.neighbors import nearest_among, nearest_groups, nearest_phrases
 from substrindex.suffixes.groups import NO_GROUP
 
+if TYPE_CHECKING:
+    from substrindex.query.corpus.selection import Where
+
 
 class StringCalls(Handle):
     @guarded
@@ -38,9 +43,14 @@ class StringCalls(Handle):
         return describe(list(map(self.stored_view, self.views)))
 
     @guarded
-    def count(self, string: str) -> int:
-        """The overlapping occurrences within documents, after normalisation."""
-        return self.stored_view().text.find(string).size
+    def count(self, string: str, *, where: "Where" = None) -> int:
+        """The overlapping occurrences within documents, after normalisation.
+
+        where: a condition on the documents' attributes, such as "year>=2020", or a list of them that all hold.
+        """
+        return (
+            self.stored_view().text.find(string).size if where is None else int(self.counts([string], where=where)[0])
+        )
 
     @guarded
     def lookup(self, string: str, *, view: str | None = None) -> Lookup:
@@ -96,9 +106,14 @@ class StringCalls(Handle):
         return float(np.clip(vectors[0] @ vectors[1], -1, 1))
 
     @guarded
-    def counts(self, strings: Iterable[str]) -> Ints:
+    def counts(self, strings: Iterable[str], *, where: "Where" = None) -> Ints:
         """An int64 array with `count` of each string."""
-        return count_all(self.stored_view().text, strings)
+        text = self.stored_view().text
+        if where is None:
+            return count_all(text, strings)
+        from substrindex.query.corpus.comparisons import count_selected
+
+        return count_selected(text, strings, where)
 
     @guarded
     def vectors(self, strings: Iterable[str], *, view: str | None = None) -> Floats:
@@ -137,20 +152,28 @@ class StringCalls(Handle):
 
     @guarded
     def members(
-        self, cluster: int, k: int | None = None, *, view: str | None = None, raw: bool = False
+        self, cluster: int, k: int | None = None, *, view: str | None = None, raw: bool = False, where: "Where" = None
     ) -> list[Member]:
-        """A cluster's phrases, most typical first; with `raw`, the representatives of all its groups."""
+        """A cluster's phrases, most typical first; with `raw`, the representatives of all its groups.
+
+        where: count them in these documents only.
+        """
         stored = self.stored_view(view)
         cluster = whole_number(cluster, "the cluster", 0, stored.unknown_cluster)
-        return cluster_members(stored, cluster, as_limit(k, "k"), raw)
+        members = cluster_members(stored, cluster, as_limit(k, "k"), raw)
+        if where is None:
+            return members
+        counts = self.counts([member.string for member in members], where=where).tolist()
+        return [replace(member, count=count) for member, count in zip(members, counts, strict=True)]
 
     @guarded
-    def sides(self, string: str, k: int = 10) -> Sides:
+    def sides(self, string: str, k: int = 10, *, where: "Where" = None) -> Sides:
         """The k most frequent symbols just left and just right of a string, with exact counts."""
+        from substrindex.query.corpus.selection import selection_of
         from substrindex.query.strings.sides import sides_of
 
         text = self.stored_view().text
-        return sides_of(text, text.find(string), whole_number(k, "k", 0))
+        return sides_of(text, text.find(string), whole_number(k, "k", 0), selection_of(text, where))
 
     @guarded
     def completions(self, prefix: str, k: int = 8) -> list[Counted]:

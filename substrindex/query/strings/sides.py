@@ -7,6 +7,7 @@ import numpy as np
 
 from substrindex.arrays import Ints, largest
 from substrindex.corpus.alphabet import BORDER
+from substrindex.query.corpus.selection import Parts, selected_positions
 from substrindex.query.records import Counted, Side, Sides
 from substrindex.query.stored_text import Match, StoredText
 from substrindex.runtime.workers import slices
@@ -19,8 +20,10 @@ _SMALLEST_ALPHABET = 1000
 """Bisecting for fewer symbols than this is no quicker."""
 
 
-def sides_of(text: StoredText, match: Match, k: int) -> Sides:
-    positions = text.positions(match.first, match.size)
+def sides_of(text: StoredText, match: Match, k: int, selection: Parts | None = None) -> Sides:
+    positions = selected_positions(text, match, selection)
+    if selection:
+        return Sides(*(_side(text, *_read(text, positions, offset), k) for offset in (-1, match.length)))
     bisections = 2 * match.length * max(len(text.kinds), _SMALLEST_ALPHABET)
     left = _bisect_left(text, match) if match.size > _READS_A_BISECTION * bisections else _read(text, positions, -1)
     is_frequent = match.size > _READS_A_BISECTION * _SMALLEST_ALPHABET
@@ -30,7 +33,7 @@ def sides_of(text: StoredText, match: Match, k: int) -> Sides:
 
 def _side(text: StoredText, symbols: Ints, counts: Ints, k: int) -> Side:
     best = largest(counts, k)
-    spellings = [text.alphabet.spellings[symbol] for symbol in symbols[best].tolist()]
+    spellings = [text.spell_symbol(symbol) for symbol in symbols[best].tolist()]
     return Side(list(map(Counted, spellings, counts[best].tolist())), len(symbols))
 
 
