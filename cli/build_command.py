@@ -11,6 +11,7 @@ import typer
 import substrindex
 
 from .changes import changing, reporting_change
+from .corpus_output import in_words
 from .input_options import reads_corpus
 from .options import DEFAULT_INDEX, MemoryOption, SchedulerOption, ThreadsOption
 from .output import JsonFlag, counted, note, print_json, say
@@ -127,6 +128,10 @@ def summarise(index: "substrindex.Index", texts: "Corpus", verb: str, seconds: f
     if texts.fields_indexed:
         left_out = ", ".join(texts.fields_left_out) or "none"
         say(f"  fields indexed: {', '.join(texts.fields_indexed)}; left out: {left_out}")
+    for attribute in index.attributes():
+        say(f"  attribute {in_words(attribute)}")
+    if not info.attributes and {name.casefold() for name in texts.fields_left_out} - {"id", "title"}:
+        say("  to select or compare by a field that was left out, build with --attribute FIELD")
     example = "徳川家康" if info.sample else next((term.string for term in index.terms(1)), None)
     command = ["clusters"] if example is None else ["query", example]
     place = [] if Path(info.path) == DEFAULT_INDEX else ["-i", info.path]

@@ -6,9 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
+from substrindex.errors import OptionError
+
 from .input_options import EncodingOption
-from .options import DEFAULT_INDEX, IndexOption, RawFlag, ViewOption, open_index
-from .output import JsonFlag, print_json, print_records, say
+from .options import DEFAULT_INDEX, ByOption, IndexOption, RawFlag, ViewOption, WhereOption, open_index
+from .output import CsvFlag, JsonFlag, print_json, print_records, say
 
 
 def query(
@@ -18,22 +20,40 @@ def query(
     k: Annotated[int, typer.Option("--neighbors", "-k", metavar="K", help="How many neighbors to show.")] = 10,
     raw: RawFlag = False,
     exact: Annotated[bool, typer.Option("--exact", help="Scan every cluster for neighbors.")] = False,
+    where: WhereOption = None,
+    by: ByOption = None,
     encoding: EncodingOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a string's count, group, cluster, neighbors and features.
 
+    With --where or --by, its rate in those documents too. Neighbors and features stay those of the whole corpus.
+
     Example: substrindex query 徳川家康
     """
+    from substrindex.query.records import plain
+
     from .screen import print_answer
 
     opened = open_index(index)
     for number, string in enumerate(_with_stdin(strings, encoding)):
         answer = opened.query(string, k, view=view, raw=raw, exact=exact)
+        rates = opened.rates(string, by, where=where) if where or by else None
         if as_json:
-            print_json([answer.as_dict()])
+            counts = {"count": sum(each.count for each in rates), "rates": plain(rates)} if rates is not None else {}
+            print_json([answer.as_dict() | counts])
         else:
-            print_answer(answer, opened.stored_view().text.alphabet.gap, first=number == 0)
+            alphabet, selected = opened.stored_view().text.alphabet, sum(each.count for each in rates or ())
+            print_answer(answer, alphabet.gap, number == 0, selected if where else None)
+            if rates is not None:
+                from .corpus_output import print_rates
+
+                print()
+                print_rates(rates, by or "where", alphabet.unit)
+        if not answer.count and not set(string).isdisjoint("*＊|｜~～〜"):
+            from .corpus_output import note_if_pattern
+
+            note_if_pattern(opened, string)
         sys.stdout.flush()  # A program that feeds stdin waits for each answer.
 
 
@@ -58,19 +78,41 @@ def clusters(
         ),
     ] = None,
     raw: RawFlag = False,
+    where: WhereOption = None,
+    by: ByOption = None,
+    top: Annotated[
+        int, typer.Option(metavar="N", min=0, help="With --by or --where: clusters for each value; 0 for all.")
+    ] = 10,
     as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
 ) -> None:
     """List the clusters with typical members, or one cluster's members.
+
+    With --by or --where, list the clusters whose words mark those documents against the others.
 
     Example: substrindex clusters 12
     """
     opened = open_index(index)
-    if cluster is None:
+    if cluster is not None and by:
+        raise OptionError("--by compares all the clusters; drop the cluster's number, or use `query --by` for a member")
+    if cluster is None and (by or where):
+        from .corpus_output import print_key_clusters
+
+        found = opened.key_clusters(by, top or None, where=where, members=8 if limit is None else limit, view=view)
+        print_key_clusters(found, by, as_json, as_csv)
+    elif cluster is None:
         listed = opened.clusters(8 if limit is None else limit, view=view, raw=raw)
-        print_records((each.as_dict() for each in listed), ["cluster", "groups", "phrases", "members"], as_json=as_json)
+        print_records(
+            (each.as_dict() for each in listed),
+            ["cluster", "groups", "phrases", "members"],
+            as_json=as_json,
+            as_csv=as_csv,
+        )
     else:
-        members = opened.members(cluster, limit, view=view, raw=raw)
-        print_records((each.as_dict() for each in members), ["similarity", "count", "string"], as_json=as_json)
+        members = opened.members(cluster, limit, view=view, raw=raw, where=where)
+        print_records(
+            (each.as_dict() for each in members), ["similarity", "count", "string"], as_json=as_json, as_csv=as_csv
+        )
 
 
 def info(
@@ -82,6 +124,8 @@ def info(
 
     Example: substrindex info --verify
     """
+    from .corpus_output import in_words
+
     opened = open_index(index)
     if verify:
         opened.verify()
@@ -90,8 +134,11 @@ def info(
         print_json([described])
         return
     views = described.pop("views")
+    del described["attributes"]
     for name, value in (described | {f"view {name}": view for name, view in views.items()}).items():
         say(f"{name.replace('_', ' '):16}{_in_words(value)}")
+    for attribute in opened.attributes():
+        say(f"{'attribute':16}{in_words(attribute)}")
 
 
 def _in_words(value: object) -> str:

@@ -18,12 +18,13 @@ _ORIGINS = {
 _LABEL = 10
 
 
-def print_answer(answer: Answer, gap: str, first: bool) -> None:
+def print_answer(answer: Answer, gap: str, first: bool, selected: int | None = None) -> None:
     width = min(max(shutil.get_terminal_size().columns, 60), 110)
     if not first:
         print()
     print(bold(_fitted(answer.string, width)))
-    _line("count", f"{answer.count:,} ({_ORIGINS[answer.origin]})", width)
+    count = f"{answer.count:,}" if selected is None else f"{selected:,} in the selection, {answer.count:,} in all"
+    _line("count", f"{count} ({_ORIGINS[answer.origin]})", width)
     if answer.extent:
         half = (width - _LABEL) // 6
         before = answer.extent.before if len(answer.extent.before) <= half else "…" + answer.extent.before[-half:]

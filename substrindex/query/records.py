@@ -173,5 +173,7 @@ class Info(Record):
     options: dict[str, Any]
     added: dict[str, int]
     """The documents and characters added since the views were fitted."""
+    attributes: list[str]
+    """The names that `where` and `by` take."""
     sample: bool
     """Whether it is an index of the bundled sample."""

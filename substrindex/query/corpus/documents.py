@@ -129,7 +129,7 @@ def find_document(text: StoredText, wanted: int | str) -> int:
     if not isinstance(wanted, str):
         return whole_number(wanted, "the document's number", 0, len(text.ids) - 1)
     for kind, labels in (("id", text.ids), ("title", text.titles)):
-        found = _equal_strings(labels, wanted)
+        found = with_label(labels, wanted)
         if len(found) > 1:
             numbers = ", ".join(map(str, found[:5].tolist())) + ", ..." * (len(found) > 5)
             raise OptionError(f"{len(found):,} documents have the {kind} {wanted!r}; give a number: {numbers}")
@@ -138,7 +138,7 @@ def find_document(text: StoredText, wanted: int | str) -> int:
     raise OptionError(f"no document has the id or title {wanted!r:.80}; give one, or a number below {len(text.ids):,}")
 
 
-def _equal_strings(strings: Strings, wanted: str) -> Ints:
+def with_label(strings: Strings, wanted: str) -> Ints:
     encoded = wanted.encode(errors="surrogatepass")
     found = np.flatnonzero(np.diff(strings.bounds) == len(encoded)) if encoded else np.zeros(0, np.int64)
     for offset, byte in enumerate(encoded if len(found) else b""):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from substrindex.index.attributes import load_attributes
 from substrindex.query.records import Info
 from substrindex.query.stored_view import StoredView
 from substrindex.words.wholeness import TIERS, WHOLE_TIER
@@ -25,5 +26,6 @@ def describe(views: Sequence[StoredView]) -> Info:
         views={view.name: {"rank": view.vectors.shape[1], "clusters": view.unknown_cluster} for view in views},
         options=dict(text.settings.stated_options),
         added=text.settings.added._asdict(),
+        attributes=load_attributes(store).names.tolist(),
         sample=text.settings.sample,
     )
