@@ -306,3 +306,11 @@ def test_the_command_refuses_in_one_line(run, write):
     assert_refused(run("build", write("old.txt", PLAIN.encode("shift_jis"))), "old.txt", "--encoding")
     assert_refused(run("query", "猫"), "substrindex.h5", "substrindex build")
     assert_refused(run("info", "-i", Path("old.txt")), "old.txt", "not an index")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [(PLAIN, "no spaces"), ("猫/名詞 が/助詞 眠る/動詞\n" * 9, "tagger")], ids=["unspaced", "tagged"]
+)
+def test_unit_word_refuses_what_is_not_spaced_words(text, cause, build, write):
+    with pytest.raises(InputError, match=f"a.txt: .*{cause}"):
+        build(write("a.txt", text), unit="word")
