@@ -9,7 +9,7 @@ import typer
 
 from substrindex.errors import OptionError
 
-from .corpus_output import attribute_columns, note_if_pattern, note_selection, print_lines, source_of
+from .corpus_output import attribute_columns, note_if_none_selected, note_if_pattern, print_lines, source_of
 from .input_options import EncodingOption
 from .options import DEFAULT_INDEX, CutOption, IndexOption, ViewOption, WhereOption, open_index
 from .output import (
@@ -81,7 +81,7 @@ def concordance(
     )
     print_lines(opened, found, start or 0 if sort else start, as_json, as_csv)
     if not found.total:
-        note_selection(opened, where, only_if_empty=True)
+        note_if_none_selected(opened, where)
         note_if_pattern(opened, string)
 
 
@@ -131,7 +131,7 @@ def search(
     else:
         say(summary + "; `anywhere` also counts inside longer words. --concordance shows the lines" * bool(hits))
     if not hits:
-        note_selection(opened, where, only_if_empty=True)
+        note_if_none_selected(opened, where)
 
 
 def collocations(
@@ -164,7 +164,7 @@ def collocations(
     elif len(found) < found.total:
         note(summary)
     if not found.occurrences:
-        note_selection(opened, where, only_if_empty=True)
+        note_if_none_selected(opened, where)
         note_if_pattern(opened, string)
     _note_unnumbered_words(opened)
 
@@ -213,7 +213,7 @@ def document(
                     print("\n" * (name == "document" and number > 0), end="")
                     say(f"{name:9} {value}")
             print("", *map(printable, each.text.removesuffix("\n").split("\n")), sep="\n")
-    note_selection(opened, where, only_if_empty=True)
+    note_if_none_selected(opened, where)
 
 
 def _number_or_id(opened: "Index", name: str) -> int | str:
@@ -266,7 +266,7 @@ def table(
     keep_private(index)
     write_utf8()
     write_csv(sys.stdout, [*own, *names.values(), *counts], _table_rows(opened, found, list(names), long))
-    note_selection(opened, where, only_if_empty=True)
+    note_if_none_selected(opened, where)
     if not lists:
         _note_unnumbered_words(opened)
 

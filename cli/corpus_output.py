@@ -8,11 +8,13 @@ from .output import counted, keep_private, note, print_records, print_table, say
 
 if TYPE_CHECKING:
     from substrindex import Index
-    from substrindex.query.corpus.records import Attribute, KeyCluster, Listing, Rate, StoredDocument
+    from substrindex.query.corpus.records import Attribute, KeyCluster, KeyTerm, Listing, Rate, StoredDocument
     from substrindex.query.records import Occurrence
 
 MISSING = "(missing)"
 _ATTRIBUTES_ON_SCREEN = 3
+_KEY_COLUMNS = ("count", "elsewhere", "keyness", "log_ratio")
+_OTHERS = ("other documents", "documents with other values")
 
 
 def print_lines(opened: "Index", lines: "Listing[Occurrence]", start: int | None, as_json: bool, as_csv: bool) -> None:
@@ -58,12 +60,16 @@ def attribute_columns(opened: "Index", taken: Sequence[str]) -> dict[str, str]:
     return {name: name + "_" * (name in taken) for name in stored_attributes(opened.stored_view().text).names.tolist()}
 
 
-def note_selection(opened: "Index", where: list[str] | None, only_if_empty: bool = False) -> None:
-    if where:
-        selected = opened.rates("", where=where)[0].all_documents
-        if not (selected and only_if_empty):
-            every = counted(len(opened.stored_view().text.ids), "document")
-            note(f"{selected:,} of {every} meet {' and '.join(where)}" + "; `info` lists the values" * (not selected))
+def note_if_none_selected(opened: "Index", where: list[str] | None) -> None:
+    if where and not opened.rates("", where=where)[0].all_documents:
+        note(f"{_selection(opened, where)}; `substrindex info` shows the values")
+
+
+def _selection(opened: "Index", where: list[str] | None) -> str:
+    if not where:
+        return ""
+    every = counted(len(opened.stored_view().text.ids), "document")
+    return f"{opened.rates('', where=where)[0].all_documents:,} of {every} meet {' and '.join(where)}"
 
 
 def note_if_pattern(opened: "Index", string: str) -> None:
@@ -82,9 +88,25 @@ def print_rates(rates: "list[Rate]", heading: str, unit: str) -> None:
     print_table([heading, "count", rate, "documents", "of", "keyness"], rows, right=[rate])
 
 
-def print_key_clusters(found: "list[KeyCluster]", by: str | None, as_json: bool, as_csv: bool) -> None:
+def print_key_terms(
+    opened: "Index", found: "list[KeyTerm]", by: str | None, where: list[str] | None, as_json: bool, as_csv: bool
+) -> None:
+    keep_private(opened.path)
+    _print_keys(found, ["value"] * bool(by) + ["string", *_KEY_COLUMNS, "documents", "example"], as_json, as_csv)
+    if not (as_json or as_csv):
+        say(_selection(opened, where) + "; " * bool(where) + "`elsewhere` counts in the " + _OTHERS[bool(by)])
+
+
+def print_key_clusters(
+    opened: "Index", found: "list[KeyCluster]", by: str | None, where: list[str] | None, as_json: bool, as_csv: bool
+) -> None:
+    _print_keys(found, ["value"] * bool(by) + ["cluster", *_KEY_COLUMNS, "members"], as_json, as_csv)
+    if not (as_json or as_csv):
+        say(_selection(opened, where) + "; " * bool(where) + "`elsewhere` counts words in the " + _OTHERS[bool(by)])
+
+
+def _print_keys(found: "Sequence[KeyTerm | KeyCluster]", columns: list[str], as_json: bool, as_csv: bool) -> None:
     records = (each.as_dict() | ({} if as_json else {"value": _shown(each.value)}) for each in found)
-    columns = ["value"] * bool(by) + ["cluster", "count", "elsewhere", "keyness", "log_ratio", "members"]
     print_records(records, columns, as_json=as_json, as_csv=as_csv)
 
 

@@ -99,7 +99,7 @@ def clusters(
         from .corpus_output import print_key_clusters
 
         found = opened.key_clusters(by, top or None, where=where, members=8 if limit is None else limit, view=view)
-        print_key_clusters(found, by, as_json, as_csv)
+        print_key_clusters(opened, found, by, where, as_json, as_csv)
     elif cluster is None:
         listed = opened.clusters(8 if limit is None else limit, view=view, raw=raw)
         print_records(

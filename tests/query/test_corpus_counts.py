@@ -250,6 +250,22 @@ def test_tables(made, where):
     assert table.counts.toarray().tolist() == [[words_of(made, n).count(word) for word in words] for n in selected]
 
 
+@pytest.mark.parametrize(("by", "where"), [("shop", None), ("shop", "rating<=2"), (None, "rating<=2")])
+def test_key_terms_have_both_counts(made, by, where):
+    keys, selected = made.index.key_terms(by, None, where=where), set(made.selected(where))
+    assert len(keys) > 3
+    for key in keys:
+        own = {n for n in selected if not by or made.shops[n] == key.value}
+        found = [n for n, _, _ in made.occurrences(key.string, where if by else None)]
+        inside = [n for n in found if n in own]
+        assert (key.count, key.elsewhere, key.documents) == (len(inside), len(found) - len(inside), len(set(inside)))
+        assert any(key.example in made.texts[n] for n in own) and key.keyness >= 0
+    assert made.index.key_terms(by, 2, where=where)[:2] == keys[:2]
+    assert keys[0].string not in [
+        each.string for each in made.index.key_terms(by, where=where, exclude=[keys[0].string])
+    ]
+
+
 def test_classes_count_their_words(made):
     lookups = {word: made.index.lookup(made.join(word)) for word in is_numbered(made) if has_letter(word)}
     cluster_of = {word: each.cluster for word, each in lookups.items() if each.group is not None}

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         DocumentTable,
         Hit,
         KeyCluster,
+        KeyTerm,
         Listing,
         Rate,
         StoredDocument,
@@ -170,6 +171,30 @@ class CorpusCalls(Handle):
 
         text = self.stored_view().text
         return rates_of(text, text.find(string), parts_of(text, by, where))
+
+    @guarded
+    def key_terms(
+        self,
+        by: str | None = None,
+        k: int | None = 20,
+        *,
+        where: "Where" = None,
+        exclude: Iterable[str] = (),
+        cluster: int | None = None,
+        min_count: int = 1,
+        min_length: int = 1,
+        view: str | None = None,
+    ) -> "list[KeyTerm]":
+        """The k words and phrases that most mark each value of an attribute; with no `by`, the selected documents."""
+        from substrindex.query.corpus.key_terms import Narrowing, key_terms
+        from substrindex.query.corpus.selection import parts_of
+
+        stored = self.stored_view(view)
+        if cluster is not None:
+            whole_number(cluster, "the cluster", 0, stored.unknown_cluster)
+        least = whole_number(min_count, "--min-count", 0), whole_number(min_length, "--min-length", 0)
+        narrowing = Narrowing(as_strings(exclude), cluster, *least)
+        return key_terms(stored, parts_of(stored.text, by, where), as_limit(k, "k"), narrowing)
 
     @guarded
     def key_clusters(

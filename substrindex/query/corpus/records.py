@@ -67,6 +67,21 @@ class Rate(Record):
 
 
 @dataclass(frozen=True)
+class KeyTerm(Record):
+    string: str
+    value: Value | None
+    count: int
+    elsewhere: int
+    """Its occurrences in the documents with this value, and in the others, also inside longer words."""
+    keyness: float
+    log_ratio: float
+    documents: int
+    """Those with this value that hold it."""
+    cluster: int
+    example: str
+
+
+@dataclass(frozen=True)
 class KeyCluster(Record):
     value: Value | None
     cluster: int
