@@ -19,7 +19,7 @@ LAYERS = [
     {"options"},
     {"index"},
     {"query", "builder"},
-    {"update"},
+    {"update", "model"},
     {"api", "verbs"},
     {"exports", "vectorizer", "explorer"},
     {"substrindex"},
@@ -114,7 +114,7 @@ def test_only_the_store_imports_h5py():
 
 def test_only_the_schema_names_datasets_and_settings():
     naming = re.compile(r'store\[|store\.strings\(|\.settings\[|\.put(_all)?\(|"(documents|groups|phrases|views)/')
-    users = [module for module in PATHS if layer_of(module) in ("builder", "update", "query", "exports", "vectorizer")]
+    users = [module for module in PATHS if layer_of(module) in ("builder", "update", "query", "model", "exports")]
     assert [module for module in users if naming.search(SOURCES[module])] == []
 
 

@@ -24,6 +24,8 @@ class Format(NamedTuple):
     word_classes: bool = False
     """It defaults to the adjacent view, and of a word index it lists the single words alone."""
     needs_counts: bool = False
+    shows_counts: bool = False
+    """Where token counts are not known, it has the occurrences."""
     has_vectors: bool = False
     binary: bool = False
 
@@ -40,7 +42,8 @@ FORMATS = {
             PROJECTOR_METADATA: write_projector_metadata,
             "projector_config.pbtxt": write_projector_config,
         },
+        shows_counts=True,
         has_vectors=True,
     ),
-    "csv": Format(write_table),
+    "csv": Format(write_table, shows_counts=True),
 }

@@ -41,6 +41,25 @@ class Exported(Record):
 
 
 @dataclass(frozen=True)
+class ExportedModel(Exported):
+    bytes: int
+    least_spelled: int
+    least_hashed: int
+    """The model holds no string that the corpus has fewer times than these: as text, and as a hash."""
+
+
+def summary_of_model(model: Index, files: list[str]) -> ExportedModel:
+    view = model.stored_view()
+    assert view.text.settings.model
+    unknown = int(np.count_nonzero(view.labels == view.unknown_cluster))
+    origins = dict.fromkeys(map(str, ORIGINS), 0) | {"stored": len(view.labels) - unknown, "unknown": unknown}
+    classes = len(np.unique(view.labels))
+    return ExportedModel(
+        len(view.labels), origins, view.name, classes, files, model.store.size, *view.text.settings.model
+    )
+
+
+@dataclass(frozen=True)
 class Listing:
     """Row i of each array is about `strings[i]`."""
 

@@ -26,6 +26,11 @@ def save_history(out: "Writer", sources: Iterable[int], before: Store | None = N
         out.history["earlier_builds"] = [int(build, 16) for build in load_builds(before)]
 
 
+def save_model_history(out: "Writer", index: Store) -> None:
+    """A model descends from its index. The digests of the corpus's files stay behind."""
+    out.history["earlier_builds"] = [int(build, 16) for build in load_builds(index)]
+
+
 def load_sources(store: Store) -> set[int]:
     return set(store.history["sources"].tolist())
 

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 from substrindex.corpus.alphabet import Alphabet
 from substrindex.embedding.projection import Embedding
+from substrindex.errors import StoreError
 from substrindex.index.documents import load_documents
 from substrindex.index.embedding import load_embedding
 from substrindex.index.groups import load_groups
 from substrindex.index.migration import as_current
-from substrindex.index.settings import load_settings
+from substrindex.index.settings import is_model, load_settings
 from substrindex.index.text import load_alphabet, load_kinds, load_tree
 from substrindex.index.vectors import load_vectors
 from substrindex.index.words import load_phrases, load_word_model, load_words
@@ -23,7 +24,11 @@ if TYPE_CHECKING:
 class Contents:
     """What the views share."""
 
+    is_model = False
+
     def __init__(self, store: Store) -> None:
+        if is_model(store) and not self.is_model:
+            raise StoreError(f"{store.path}: it is a model, which has no text; use the index that it was exported from")
         self.store = store = as_current(store)
         self.settings = load_settings(store)
         self.tree = load_tree(store, self.settings)

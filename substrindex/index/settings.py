@@ -31,6 +31,13 @@ class ViewSettings(NamedTuple):
     """Both are None without a spelling model."""
 
 
+class ModelSettings(NamedTuple):
+    """A model holds no string that the corpus has fewer times than these: as text, and as a hash."""
+
+    least_spelled: int
+    least_hashed: int
+
+
 class Settings(NamedTuple):
     stated_options: dict[str, Any]
     """The options that shaped the index, under the names of `Options`."""
@@ -42,6 +49,8 @@ class Settings(NamedTuple):
     """The first is the default."""
     sample: bool
     added: Added
+    model: ModelSettings | None
+    """None for an index."""
 
     def options(self) -> Options:
         return Options(**self.stated_options, view=list(self.views))
@@ -66,6 +75,14 @@ def save_provenance(out: "Writer", options: Options, sample: bool, added: Added)
     }
 
 
+def save_model_settings(out: "Writer", model: ModelSettings) -> None:
+    out.settings["model"] = model._asdict()
+
+
+def is_model(store: Store) -> bool:
+    return "model" in store.settings
+
+
 def load_settings(store: Store) -> Settings:
     stated = store.settings
     options, added = stated["options"], stated["added"]
@@ -83,4 +100,5 @@ def load_settings(store: Store) -> Settings:
         },
         sample=stated["sample"],
         added=Added(added["documents"], added["characters"]),
+        model=ModelSettings(**stated["model"]) if is_model(store) else None,
     )

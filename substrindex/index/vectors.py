@@ -91,6 +91,21 @@ def save_added_vectors(
     )
 
 
+def save_chosen_vectors(
+    out: "Writer", view: str, old: MixedRows, rows: Ints, tiers: Ints, clustering: Clustering
+) -> None:
+    """For a model, where group i has `old[rows[i]]`. Phrases too get four bits a number."""
+    spreads = column_spreads(old[rows[:: len(rows) // _SPREAD_SAMPLE + 1]])
+    _save_rows(
+        out,
+        view,
+        _save_order(out, view, tiers, clustering),
+        _is_coarse(np.full_like(tiers, FRAGMENT_TIER), len(spreads)),
+        lambda groups: to_unit_bytes(old[rows[groups]]),
+        lambda groups: to_unit_nibbles(old[rows[groups]], spreads),
+    )
+
+
 def _is_coarse(tiers: Ints, rank: int) -> Array:
     is_coarse: Array = (tiers == FRAGMENT_TIER) & (rank >= _LOWEST_COARSE_RANK)
     return is_coarse

@@ -10,6 +10,8 @@ import numpy as np
 
 from substrindex.errors import OptionError, StoreError, SubstrindexError, is_callers
 from substrindex.index.addition import load_builds
+from substrindex.index.settings import is_model
+from substrindex.query.model_text import ModelText
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
 from substrindex.store import Store
@@ -19,13 +21,21 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 Opened = TypeVar("Opened", bound="Handle")
 
+_CALLS_OF_A_MODEL = (
+    *("segment", "segment_many", "annotate", "annotate_many", "class_features", "vectors", "cluster_ids", "origins"),
+    *("neighbors", "expand", "clusters", "members", "cluster_paths", "cluster_map", "info", "warm_up"),
+)
+"""Every other method of an index needs the text."""
+
 
 class Handle:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         store = Store(path, "index")
         self.path = Path(path).absolute()
         self.build_id = store.build_id
-        text = StoredText(store)
+        self.is_model = is_model(store)
+        """Whether the file is an export `--to model`, which has no text."""
+        text = ModelText(store) if self.is_model else StoredText(store)
         views: dict[str | None, StoredView] = {name: StoredView(text, name) for name in text.settings.views}
         self.views: tuple[str, ...] = tuple(text.settings.views)
         self._open: dict[str | None, StoredView] | None = views | {None: views[self.views[0]]}
@@ -96,9 +106,15 @@ def guarded(
     When a stored number makes no sense, say that the file is damaged. A whole file lets the error through.
     """
     quiet = np.errstate(all="ignore")(method)  # Results are checked instead: some BLAS builds warn of nothing.
+    needs_text = "." in method.__qualname__ and method.__name__ not in _CALLS_OF_A_MODEL
 
     @wraps(method)
     def checked(index: Opened, /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        if needs_text and index.is_model:
+            raise OptionError(
+                f"{method.__name__} needs the text, and {index.path.name} is a model, which has none; use the index"
+                " that it was exported from, or segment, annotate, expand, neighbors, vectors or clusters"
+            )
         store = index.store
         lease = store.watch.lease or store.hold()  # `Store.steady` would double the time of a lookup.
         try:

@@ -14,6 +14,7 @@ from substrindex.index.addition import Addition
 from substrindex.query.corpus.calls import CorpusCalls
 from substrindex.query.dictionaries.calls import DictionaryCalls
 from substrindex.query.handle import guarded
+from substrindex.query.stored_text import StoredText
 from substrindex.query.strings.calls import StringCalls
 from substrindex.query.text.calls import TextCalls
 from substrindex.runtime.kernels import always_compiling
@@ -40,14 +41,13 @@ class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):
         """
         self.store.check_all()
         text = self.stored_view().text
-        longest = int(np.diff(text.documents).argmax())
-        start, end = text.documents[longest : longest + 2].tolist()
-        stretch = text.decode(start, min(end - 1, start + _WARM_UP_SYMBOLS))
-        strings = [*text.spell(np.arange(min(len(text.groups.counts), 2))), stretch, stretch + _UNSEEN + stretch]
+        phrases = text.spell(np.arange(min(len(text.groups.counts), 2)))
+        stretch = "".join(phrases) if self.is_model else _stretch_of(text)
+        strings = [*phrases, stretch, stretch + _UNSEEN + stretch]
         with always_compiling():
             for view in self.views:
                 for string in strings:
-                    self.query(string, view=view)
+                    (self.neighbors if self.is_model else self.query)(string, view=view)
                     self.annotate(string, view=view)
                 self.cluster_ids(strings, view=view)
                 self.cluster_ids(strings * 20, view=view)
@@ -56,6 +56,13 @@ class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopen, (self.path, self.build_id, True)
+
+
+def _stretch_of(text: StoredText) -> str:
+    """A string that occurs, and is too long to be stored."""
+    longest = int(np.diff(text.documents).argmax())
+    start, end = text.documents[longest : longest + 2].tolist()
+    return text.decode(start, min(end - 1, start + _WARM_UP_SYMBOLS))
 
 
 def _reopen(path: Path, build_id: str, exactly: bool = False) -> Index:

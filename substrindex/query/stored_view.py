@@ -131,7 +131,7 @@ class StoredView(ViewContents):
         vectors = multiply(
             Rows(bounds, np.arange(len(groups), dtype=np.int32), weights * stored), self.stored_vectors(groups)
         )
-        if not stored.all():  # Rare symbols, and pieces below the minimum length.
+        if not stored.all() and not self.text.is_model:  # Rare symbols, and pieces below the minimum length.
             keys = pieces.firsts[~stored] * (self.text.tree.max_length + 1) + pieces.lengths[~stored]
             _, distinct, inverse = np.unique(keys, return_index=True, return_inverse=True)
             projected = self.quick_embedding.project(

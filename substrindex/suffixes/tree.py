@@ -15,7 +15,7 @@ from substrindex.suffixes.groups import NO_GROUP, Ranges
 if TYPE_CHECKING:
     from substrindex.runtime.space import Space
 
-PARENT, SYMBOL, DEPTH, GROUP, FIRST, COUNT, POSITION, AUTONOMY = range(8)
+PARENT, SYMBOL, DEPTH, GROUP, FIRST, COUNT, POSITION, _COLUMNS = range(8)
 """A slot's columns. The key is the parent's slot and the edge's first symbol; POSITION is one occurrence."""
 ROOT = 0
 """The slot of the empty string. No step leads there, so it also stands for "not in the tree"."""
@@ -29,10 +29,10 @@ class Tree(NamedTuple):
 
 
 def build_tree(
-    text: Ints, suffixes: Ints, nodes: Ints, groups: Ints, max_length: int, space: "Space"
+    text: Ints, suffixes: Ints, nodes: Ints, groups: Ints, max_length: int, space: "Space", slots_a_node: float = 2
 ) -> tuple[Tree, Ints]:
     """The tree, and the slot of each node."""
-    slots = space.zeros((2 * len(nodes) + 2, 8), suffixes.dtype)
+    slots = space.zeros((int(slots_a_node * len(nodes)) + 2, _COLUMNS), suffixes.dtype)
     slots[:, GROUP] = NO_GROUP
     slots[ROOT, COUNT] = len(suffixes)
     leading = text.take(nodes[:, listed.EARLIEST] + nodes[:, listed.PARENT_DEPTH])
@@ -110,6 +110,8 @@ def search(tree: Tree, symbols: Ints, start: int, end: int) -> tuple[int, int, i
     first, count = tree.slots[slot, FIRST], tree.slots[slot, COUNT]
     if length == end - start:
         return first, count if length else 0, slot
+    if not tree.slots[ROOT, COUNT]:  # A model has no suffixes to search.
+        return 0, 0, ROOT
     low, high, above = first, first + count, first + count
     while low < high:
         middle = (low + high) // 2

@@ -1,0 +1,1 @@
+"""Makes a model: an index less its corpus. Its text is its vocabulary, so the code of an index answers for it."""
