@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from substrindex.corpus.readers.corpus import read
     from substrindex.exports import export
     from substrindex.query.index import Index
-    from substrindex.vectorizer import ClassVectorizer
+    from substrindex.vectorizer import ClassVectorizer, TextVectorizer
 
 # Each name loads its module on first use, so that a program pays only for what it calls.
 _HOMES = {
     "ClassVectorizer": "vectorizer",
     "Document": "corpus.documents",
     "Index": "query.index",
+    "TextVectorizer": "vectorizer",
     "add": "api",
     "build": "api",
     "export": "exports",
@@ -35,6 +36,7 @@ __all__ = [
     "SchedulerError",
     "StoreError",
     "SubstrindexError",
+    "TextVectorizer",
     "add",
     "build",
     "export",

@@ -114,7 +114,11 @@ def test_only_the_store_imports_h5py():
 
 def test_only_the_schema_names_datasets_and_settings():
     naming = re.compile(r'store\[|store\.strings\(|\.settings\[|\.put(_all)?\(|"(documents|groups|phrases|views)/')
-    users = [module for module in PATHS if layer_of(module) in ("builder", "update", "query", "model", "exports")]
+    users = [
+        module
+        for module in PATHS
+        if layer_of(module) in ("builder", "update", "query", "model", "exports", "vectorizer")
+    ]
     assert [module for module in users if naming.search(SOURCES[module])] == []
 
 

@@ -64,7 +64,7 @@ def export(
         raise OptionError(f"{to} is {' and '.join(named)}; name a folder for them with -o")
     listing = listing_for(index, to, view=view, clusters=clusters, vocabulary=vocabulary, encoding=encoding)
     writers = {name: partial(write, listing) for name, write in named.items()}
-    return listing.summary(_write(out, writers, to, sources, force))
+    return listing.summary(write_to(out, writers, to, sources, force))
 
 
 def _export_model(
@@ -73,11 +73,11 @@ def _export_model(
     from substrindex.model.pipeline import temporary_model
 
     with temporary_model(index, min_count) as path, path.open("rb") as file, Index(path) as model:
-        files = _write(out, {"": partial(shutil.copyfileobj, file)}, MODEL, sources, force)
+        files = write_to(out, {"": partial(shutil.copyfileobj, file)}, MODEL, sources, force)
         return summary_of_model(model, files)
 
 
-def _write(
+def write_to(
     out: StrPath | BinaryIO, named: Mapping[str, Callable[[BinaryIO], None]], to: str, sources: list[Path], force: bool
 ) -> list[str]:
     """Each writer has a file's name within `out`, or none for `out` itself. Returns the paths."""

@@ -58,16 +58,19 @@ def piece_counts(spelling: SpellingModel, text: StoredText) -> Array:
     speller, words = Speller(text.tree.text, text.alphabet), text.words
     numbers = np.flatnonzero((np.arange(len(words.counts)) > RARE_WORD) & (words.examples[:, 1] > 0))
     groups = np.flatnonzero(text.phrases.wholeness > WHOLE / 2)
-    in_words, in_a_phrase = np.zeros((2, len(spelling.vectors)), np.int64)
-    for gather, tally, starts, lengths, counts in (
-        (np.add, in_words, *words.examples[numbers].T, words.counts[numbers]),
-        (np.maximum, in_a_phrase, text.phrase_starts(groups), text.phrases.lengths[groups], text.groups.counts[groups]),
-    ):
+
+    def tally(gather: np.ufunc, starts: Ints, lengths: Ints, counts: Ints) -> Ints:
+        totals = np.zeros(len(spelling.vectors), np.int64)
         for block in slices(len(starts), _BLOCK):
             pieces = pieces_of(speller(starts[block], lengths[block]), spelling.longest_inner)
             bounds, columns, _ = known_pieces(pieces, spelling.table)
-            gather.at(tally, columns, counts[block].astype(np.int64).repeat(np.diff(bounds)))
-    least: Array = np.maximum(in_words, in_a_phrase)
+            gather.at(totals, columns, counts[block].astype(np.int64).repeat(np.diff(bounds)))
+        return totals
+
+    least: Array = np.maximum(
+        tally(np.add, words.examples[numbers, 0], words.examples[numbers, 1], words.counts[numbers]),
+        tally(np.maximum, text.phrase_starts(groups), text.phrases.lengths[groups], text.groups.counts[groups]),
+    )
     return least
 
 

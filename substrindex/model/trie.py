@@ -1,7 +1,6 @@
 """The tree of a model: a trie of its strings, in the table that an index keeps the top of its suffix tree in."""
 
 from itertools import pairwise
-from os.path import commonprefix
 
 import numpy as np
 
@@ -21,7 +20,7 @@ def build_trie(text: Ints, starts: Ints, lengths: Ints, counts: Ints, max_length
     group_of = {tuple(symbols[start:end]): group for group, (start, end) in enumerate(spans)}
     # All the strings on an edge share its node's group, so a string with a group gets an edge of one symbol.
     below = {string[:-1]: group for string, group in group_of.items()}
-    below |= {tuple(commonprefix(pair)): group_of[pair[0]] for pair in pairwise(sorted(group_of))}  # type: ignore[arg-type]
+    below |= {_common_start(a, b): group_of[a] for a, b in pairwise(sorted(group_of))}
     below |= group_of
     below.pop((), None)
     prefixes = sorted(below)
@@ -40,3 +39,10 @@ def build_trie(text: Ints, starts: Ints, lengths: Ints, counts: Ints, max_length
     tree = build_tree(text, starts, nodes[::-1].copy(), groups[::-1].copy(), max_length, space, _SLOTS_A_NODE)[0]
     tree.slots[ROOT, COUNT] = 0
     return tree
+
+
+def _common_start(a: tuple[int, ...], b: tuple[int, ...]) -> tuple[int, ...]:
+    length = 0
+    while length < min(len(a), len(b)) and a[length] == b[length]:
+        length += 1
+    return a[:length]

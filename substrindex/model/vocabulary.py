@@ -69,10 +69,10 @@ def choose_vocabulary(text: StoredText, min_count: int, room: int) -> Vocabulary
 
 
 def _spelled(text: StoredText, start: int, end: int) -> str:
-    """Empty for a string that no query can name, such as one with a line break at its edge under the word unit."""
+    """Empty for a string with a line break, or one that no query can name."""
     stored = text.decode(start, end)
     for string in (text.usual(start, end), stored):
-        if text.alphabet.normalized(string) == stored:
+        if text.alphabet.normalized(string) == stored and "\n" not in stored:
             return string
     return ""
 

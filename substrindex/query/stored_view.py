@@ -79,20 +79,20 @@ class StoredView(ViewContents):
             return finite(self.vectors[self.rows[match.group]])
         symbols = np.array(self.text.alphabet.encode(string), np.int32)
         batch = Batch(symbols, _ONLY_ROW, match.as_ranges(), _UNGROUPED, lambda _: self.text.spellings_of([string]))
-        return finite(self._compute(batch, _ONLY_ROW)).ravel()
+        return finite(self.computed_vectors(batch, _ONLY_ROW)).ravel()
 
     def vectors_of(self, batch: Batch) -> Floats:
         vectors = self.stored_vectors(batch.groups)
         (others,) = (batch.groups == NO_GROUP).nonzero()
         if len(others):
-            vectors[others] = self._compute(batch, others)
+            vectors[others] = self.computed_vectors(batch, others)
         return finite(vectors)
 
     def clusters_of(self, batch: Batch) -> Ints:
         clusters = self.labels.take(batch.groups)
         (others,) = (batch.groups == NO_GROUP).nonzero()
         if len(others):
-            clusters[others] = self.classify(finite(self._compute(batch, others)))
+            clusters[others] = self.classify(finite(self.computed_vectors(batch, others)))
         return clusters
 
     def classify(self, vectors: Floats) -> Ints:
@@ -109,7 +109,7 @@ class StoredView(ViewContents):
         embedding = self.quick_embedding
         return embedding.smooth(embedding.project(embedding.contexts.count(ranges)), ranges.counts, spell)
 
-    def _compute(self, batch: Batch, rows: Ints) -> Floats:
+    def computed_vectors(self, batch: Batch, rows: Ints) -> Floats:
         """Of strings with no group, one that occurs is projected, and any other is composed."""
         vectors = np.empty((len(rows), self.vectors.shape[1]), np.float32)
         occurs = batch.ranges.counts[rows] > 0

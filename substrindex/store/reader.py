@@ -112,6 +112,9 @@ class Store:
     def size(self) -> int:
         return len(self._map)
 
+    def as_bytes(self) -> bytes:
+        return self._map[:]
+
     def damaged(self, cause: str) -> StoreError:
         return StoreError(
             f"{self.path}: damaged ({cause}); restore a copy, or remove it and run `{_BUILD_COMMANDS[self.kind]}` again"

@@ -1,15 +1,11 @@
-"""The scikit-learn transformer from texts to class features."""
+"""The transformer from texts to class features."""
 
-import os
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from functools import lru_cache
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from substrindex.api import DEFAULT_PATH
@@ -23,12 +19,17 @@ from substrindex.query.index import Index
 from substrindex.query.text.calls import GRANULARITIES
 from substrindex.query.text.class_features import granularities_in
 from substrindex.query.text.many_texts import annotate_block, blocks_of
+from substrindex.vectorizer.base import IndexSource, Vectorizer, opened
+
+_WORD_RULES = 2
+"""It rises with any release whose `annotate` finds other phrases in the same file."""
 
 
-class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
+class ClassVectorizer(Vectorizer):
     """Counts the classes of each text's phrases, or under a word index of its tokens, as a sparse matrix.
 
-    index: a path or an opened index. A fitted vectorizer goes on working after `add`, and refuses other classes.
+    index: the path of an index or a model, or an opened one. Fitted on a model, the vectorizer holds it. Fitted on an
+        index, it goes on working after `add`, and refuses other classes.
     view: one view's name; by default all.
     clusters: the granularities. One that is finer than a view's own gives way to that.
 
@@ -37,7 +38,7 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def __init__(
         self,
-        index: Index | str | os.PathLike[str] = DEFAULT_PATH,
+        index: IndexSource = DEFAULT_PATH,
         *,
         view: str | None = None,
         clusters: int | Sequence[int] = GRANULARITIES,
@@ -48,23 +49,31 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def fit(self, X: Iterable[str] | None = None, y: object = None) -> Self:
         """Settle the columns. They come from the index alone, so the texts are not read."""
-        index = self._opened()
+        index = opened(self.index)
         sizes = as_granularities(self.clusters)
         if not sizes:
             raise OptionError("clusters is empty; give one or more numbers of clusters, such as (32, 1000)")
         views = [self.view] if self.view else index.views
         self.cuts_ = {name: granularities_in(index.stored_view(name), sizes) for name in views}
         self.build_id_, self.classes_id_ = index.build_id, index.classes_id
+        self.model_ = deepcopy(index) if index.is_model else None
+        self.given_, self.path_ = ("", "") if index.is_model else (str(self.index), str(index.path))
+        self.word_rules_ = _WORD_RULES
         return self
 
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
         """A row for each text."""
         check_is_fitted(self)
-        index = self._opened()
+        index = self._fitted_index()
         if not index.descends_from(self.build_id_) and index.classes_id != getattr(self, "classes_id_", None):
             raise StoreError(
                 f"{index.path}: its classes are not those that this vectorizer was fitted on;"
                 " restore that file, or fit again"
+            )
+        if getattr(self, "word_rules_", None) != _WORD_RULES and not index.stored_view().text.is_spaced:
+            raise StoreError(
+                f"{index.path}: this vectorizer was fitted by a release that split text into other phrases;"
+                " fit it and its classifier again, or keep substrindex 0.1 for them"
             )
         return _count_classes(index, self.cuts_, as_strings(X))
 
@@ -74,48 +83,13 @@ class ClassVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         cuts = [(view, size) for view, sizes in self.cuts_.items() for size in sizes]
         return np.array([f"{view}/{size}/{number}" for view, size in cuts for number in range(size + 1)], object)
 
-    def __getstate__(self) -> dict[str, Any]:
-        state: dict[str, Any] = super().__getstate__()
-        return state | {"index": _AnyBuild(self.index)} if isinstance(self.index, Index) else state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        index = state["index"]
-        super().__setstate__(state | {"index": index.index} if isinstance(index, _AnyBuild) else state)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
-
-    def _opened(self) -> Index:
-        if isinstance(self.index, Index):
-            return self.index
-        if not isinstance(self.index, str | os.PathLike):
-            raise OptionError(f"index is {type(self.index).__name__}; give an index's path, or an opened index")
-        path = Path(self.index).absolute()
-        if not path.exists():
-            return Index(path)  # For its error.
-        status = path.stat()
-        return _open_once(path, status.st_ino, status.st_size, status.st_ctime_ns)
-
-
-class _AnyBuild:
-    """Pickles an index as whatever is then at its path. `transform` judges its classes."""
-
-    def __init__(self, index: Index) -> None:
-        self.index = index
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Index, (self.index.path,)
-
-    def __deepcopy__(self, _: object) -> Index:
-        return deepcopy(self.index)
-
-
-@lru_cache(2)
-def _open_once(path: Path, *version: int) -> Index:
-    """Opening takes longer than a short text does, and clones and unpickled copies would each do it."""
-    return Index(path)
+    def _fitted_index(self) -> Index:
+        """The one that it was fitted on wherever the process now works, unless `index` has been set to another."""
+        model: Index | None = getattr(self, "model_", None)
+        if model:
+            return model
+        is_as_given = not isinstance(self.index, Index) and str(self.index) == getattr(self, "given_", None)
+        return opened(self.path_ if is_as_given else self.index)
 
 
 @guarded
