@@ -20,6 +20,7 @@ LAYERS = [
     {"index"},
     {"query", "builder"},
     {"update", "model"},
+    {"stored_corpus"},
     {"api", "verbs"},
     {"exports", "vectorizer", "explorer"},
     {"substrindex"},

@@ -6,6 +6,8 @@ from pkgutil import resolve_name
 
 import pytest
 
+import substrindex
+
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 NAMES = {
     "substrindex": "ClassVectorizer Document Index add build export open read verbs"
@@ -22,7 +24,8 @@ def test_a_name_of_the_manual_imports(name):
 
 @pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
 @pytest.mark.parametrize("kind", ["by path", "opened"])
-def test_a_pickled_vectorizer_gives_the_rows_that_it_gave(kind, monkeypatch):
+def test_a_pickled_vectorizer_is_refused_since_the_phrases_have_changed(kind, monkeypatch):
     monkeypatch.chdir(FIXTURES / "format-1")  # The first release pickled them there. Never write them again.
     pickled = pickle.loads((FIXTURES / "pickles/vectorizers.pickle").read_bytes())
-    assert pickled[kind].transform(pickled["texts"]).toarray().tolist() == pickled["rows"]
+    with pytest.raises(substrindex.StoreError, match="fit it and its classifier again"):
+        pickled[kind].transform(pickled["texts"])

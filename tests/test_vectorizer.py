@@ -45,7 +45,7 @@ def test_each_column_counts_the_phrases_of_the_class_that_it_names(sample_index)
 def test_rows_stay_in_order_across_blocks(sample_index, monkeypatch):
     vectorizer = ClassVectorizer(sample_index).fit()
     whole = vectorizer.transform(TEXTS * 3).toarray()
-    monkeypatch.setattr("substrindex.query.text.many_texts._CHARACTERS_AT_ONCE", 5)
+    monkeypatch.setattr("substrindex.query.text.segmentation._CHARACTERS_AT_ONCE", 5)
     np.testing.assert_array_equal(vectorizer.transform(iter(TEXTS * 3)).toarray(), whole)
     assert vectorizer.transform([]).shape == (0, whole.shape[1])
 

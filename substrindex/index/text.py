@@ -2,9 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from substrindex.arrays import Ints
 from substrindex.corpus.alphabet import Alphabet
 from substrindex.index.settings import Settings
+from substrindex.runtime.workers import slices
 from substrindex.store import Store, pack_strings
 from substrindex.suffixes.tree import Tree
 
@@ -13,8 +16,10 @@ if TYPE_CHECKING:
 
 
 def save_text(out: "Writer", symbols: Ints, suffixes: Ints) -> None:
-    """These are known first, and are written while the analysis runs."""
-    out.put("text", symbols)
+    """These are known first, and are written while the analysis runs. Nearly any characters fit 16 bits."""
+    narrow = symbols.max() <= np.iinfo(np.int16).max
+    blocks = (symbols[block] for block in slices(len(symbols), 1 << 20))
+    out.put_blocks("text", symbols.shape, np.int16 if narrow else np.int32, blocks)
     out.put("suffixes", suffixes)
 
 

@@ -23,7 +23,7 @@ Opened = TypeVar("Opened", bound="Handle")
 
 _CALLS_OF_A_MODEL = (
     *("segment", "segment_many", "annotate", "annotate_many", "class_features", "vectors", "cluster_ids", "origins"),
-    *("neighbors", "expand", "clusters", "members", "cluster_paths", "cluster_map", "info", "warm_up"),
+    *("neighbors", "expand", "clusters", "members", "cluster_paths", "cluster_map", "info", "attributes", "warm_up"),
 )
 """Every other method of an index needs the text."""
 

@@ -61,7 +61,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
             remedy = f"load it with {fitted.kind}.load" if fitted else f"fit {cls.__name__}({str(path)!r}) and save it"
             raise StoreError(f"{path}: it holds no {cls.__name__}; {remedy}")
         vectorizer = cls(model.path)
-        vars(vectorizer).update(fitted.values, **fitted.arrays, model_=model)
+        vectorizer.__dict__ |= fitted.values | fitted.arrays | {"model_": model}
         return vectorizer
 
     def __getstate__(self) -> dict[str, Any]:

@@ -25,7 +25,7 @@ _WORD_RULES = 2
 """It rises with any release whose `annotate` finds other phrases in the same file."""
 
 
-class ClassVectorizer(Vectorizer):
+class ClassVectorizer(Vectorizer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Counts the classes of each text's phrases, or under a word index of its tokens, as a sparse matrix.
 
     index: the path of an index or a model, or an opened one. Fitted on a model, the vectorizer holds it. Fitted on an

@@ -4,6 +4,7 @@ import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints, bounds_of, unit_rows
 from substrindex.embedding.sparse import Rows, multiply
+from substrindex.query.checks import finite
 from substrindex.query.stored_view import StoredView
 from substrindex.query.text.annotation import read
 from substrindex.runtime.kernels import fastest, kernel
@@ -30,7 +31,7 @@ def pool(view: StoredView, texts: list[str]) -> Floats:
     if len(rare):
         bounds = of_phrases[rare].searchsorted(np.arange(len(texts) + 1))
         rows = Rows(bounds, np.arange(len(rare), dtype=np.int32), _weights(view, np.zeros(len(rare))))
-        phrases += multiply(rows, view.computed_vectors(reading.batch, rare))
+        phrases += multiply(rows, finite(view.computed_vectors(reading.batch, rare)))
 
     found = np.empty((2, _LONGEST_SUBSTRING * len(reading.symbols)), np.int32)
     size = fastest(_find_substrings, 20 * len(reading.symbols))(text.tree, reading.symbols, symbol_bounds, found)

@@ -30,7 +30,7 @@ _models: dict[str, Index] = {}
 """The model of the latest index, by its build id: a search over parameters fits many times."""
 
 
-class TextVectorizer(Vectorizer):
+class TextVectorizer(Vectorizer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Features for a linear classifier, scaled so that its default regularisation suits them.
 
     index: the path of an index or a model, or an opened one. Of an index, `fit` makes the model, so both give the same
@@ -75,7 +75,7 @@ class TextVectorizer(Vectorizer):
         self.view_ = index.stored_view(self.view).name
         self.model_ = _model_of(index)
         pooled = _pooled(self.model_, self.view_, texts)
-        self.mean_ = pooled.sum(axis=0) / np.float32(max(np.count_nonzero(pooled.any(axis=1)), 1))
+        self.mean_ = pooled.sum(axis=0) / max(int(pooled.any(axis=1).sum()), 1)
         in_texts = np.concatenate(side_by_side(self._distinct_ngrams, blocks_of(texts)))
         self.ngrams_, frequencies = np.unique(in_texts, return_counts=True)
         self.idf_ = 1 + np.log((1 + len(texts)) / (1 + frequencies))
