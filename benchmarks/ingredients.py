@@ -30,7 +30,7 @@ def recipe(change):
 
 
 NO_SPELLING = [(views, "gather_examples", lambda *_: None)]
-NO_RARE_WORDS = [(spelling, "find_rare_words", lambda *_: Ranges(*np.zeros((3, 0), np.int64)))]
+NO_RARE_WORDS = [(spelling, "find_rare_compounds", lambda *_: Ranges(*np.zeros((3, 0), np.int64)))]
 ALL_GROUPS_ALIKE = [
     (stage, "salience", lambda analysis, _: np.ones(len(analysis.groups.counts)))
     for stage in (decomposition, clustering)

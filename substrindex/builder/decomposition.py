@@ -8,6 +8,7 @@ from substrindex.arrays import Ints, bounds_of, frozen
 from substrindex.builder.analysis import Analysis
 from substrindex.builder.blocks import BLOCK_ROWS, over_contexts
 from substrindex.builder.salience import salience
+from substrindex.builder.vectors import strings_of
 from substrindex.embedding.contexts import (
     Surroundings,
     column_layout,
@@ -23,9 +24,8 @@ from substrindex.embedding.svd import decompose
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import Ranges
 
-_SAMPLE = 30_000
+_SAMPLE = 15_000
 _SYMBOL_COLUMNS = 20_000
-_WORD_COLUMNS = 8_000
 _COLUMN_BYTES = 40
 
 
@@ -41,7 +41,7 @@ def fit_embedding(
     contexts = _unweighted_contexts(analysis, recipe)
     # Raw counts let the frequent groups decide the directions, so those must be in the sample.
     weights = salience(analysis, recipe) if recipe.weighted else analysis.groups.counts
-    sample = analysis.groups.select(np.sort(draw(weights, max(_SAMPLE, len(weights) // 20), random)))
+    sample = strings_of(analysis, np.sort(draw(weights, max(_SAMPLE, len(weights) // 25), random)), recipe.weighted)
     block_weights = np.array([context.weight for context in recipe.contexts], np.float32) if recipe.weighted else None
     workers.space.require(_COLUMN_BYTES * width_of(contexts.layout), f"the contexts of the {view} view")
     contexts, rows = _weigh(
@@ -69,11 +69,12 @@ def _unweighted_contexts(analysis: Analysis, recipe: Recipe) -> ContextModel:
     layout = column_layout(
         recipe.contexts,
         symbol_columns(analysis, recipe),
-        min(len(analysis.words.counts), _WORD_COLUMNS),
+        min(len(analysis.words.counts), recipe.word_columns),
         len(parts) - 1,
     )
     around = Surroundings(tree.text, tree.suffixes, analysis.words.sequence, parts, index_parts(parts))
-    return ContextModel(around, layout, recipe.occurrences or len(tree.suffixes), np.zeros(0, np.float32), None)
+    kinds = analysis.kinds if recipe.weighted else None
+    return ContextModel(around, layout, recipe.occurrences or len(tree.suffixes), np.zeros(0, np.float32), None, kinds)
 
 
 def _weigh(contexts: ContextModel, sample: Ranges, stage: str, workers: Workers) -> tuple[ContextModel, Rows]:

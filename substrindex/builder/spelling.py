@@ -15,8 +15,10 @@ from substrindex.embedding.recipes import Recipe
 from substrindex.embedding.spelling import TrainingExamples, fit_pieces, prepare_examples
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import Ranges
-from substrindex.words.runs import find_rare_words
+from substrindex.words.rare import find_rare_compounds
 from substrindex.words.wholeness import WHOLE
+
+_MOST_RARE = 200_000
 
 
 class SpellingExamples(NamedTuple):
@@ -31,7 +33,7 @@ class SpellingExamples(NamedTuple):
 def gather_examples(analysis: Analysis, workers: Workers) -> SpellingExamples:
     phrases = analysis.phrases
     whole = np.flatnonzero(phrases.wholeness > WHOLE / 2)
-    rare = find_rare_words(analysis.tree, analysis.kinds, workers)
+    rare = find_rare_compounds(analysis.tree, analysis.kinds, analysis.words, _MOST_RARE, workers)
     starts = np.concatenate([analysis.phrase_starts[whole], analysis.tree.suffixes[rare.firsts]])
     lengths = np.concatenate([phrases.lengths[whole], rare.lengths])
     weights = np.concatenate(

@@ -1,14 +1,25 @@
 """The vectors that a fitted embedding gives to groups."""
 
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
 
 from substrindex.arrays import Floats, Ints
 from substrindex.builder.analysis import Analysis
 from substrindex.builder.blocks import BLOCK_ROWS, over_contexts
 from substrindex.embedding.projection import ContextModel, Embedding
+from substrindex.embedding.quantization import to_bytes
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import Ranges
+from substrindex.suffixes.tree import search_all
+from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT, WHOLE
+
+_FRAGMENT_COUNTS, _FRAGMENT_OCCURRENCES = (32, 100, 300), (8, 20, 48, 0)
+"""Nine groups in ten are no whole phrase. Under each of these counts, only so many of their occurrences are read."""
+_FEW_GROUPS = 60_000
+"""With no more groups than this, there is time for them all."""
 
 
 def smooth_groups(
@@ -29,8 +40,42 @@ def smooth_groups(
 
 
 def project_groups(analysis: Analysis, groups: Ints, embedding: Embedding, stage: str, workers: Workers) -> Floats:
-    parts = project_strings(analysis.groups.select(groups), embedding, stage, workers)
-    return workers.space.join(chain([embedding.projection[:0]], parts), len(groups))
+    contexts = embedding.contexts
+    vectors = workers.space.zeros((len(groups), embedding.projection.shape[1]), np.float32)
+    is_weighted = contexts.block_weights is not None
+    efforts = _efforts(analysis, groups) if is_weighted else np.zeros(len(groups), np.int64)
+    if is_weighted and isinstance(embedding.projection, np.ndarray):
+        # As it is stored, with a quarter of the bytes to read.
+        embedding = replace(embedding, projection=cast(Floats, to_bytes(embedding.projection)))
+    for effort in np.unique(efforts).tolist():
+        rows, done = np.flatnonzero(efforts == effort), 0
+        thinned = replace(contexts, occurrences=effort, kinds=None) if effort else contexts
+        strings = strings_of(analysis, groups[rows], is_weighted and not effort)
+        for part in project_strings(strings, replace(embedding, contexts=thinned), stage, workers):
+            vectors[rows[done : done + len(part)]] = part
+            done += len(part)
+    return vectors
+
+
+def _efforts(analysis: Analysis, groups: Ints) -> Ints:
+    """How many occurrences of each group are read; 0 for as many as the view allows, where it is a word."""
+    phrases, counts = analysis.phrases, analysis.groups.counts[groups]
+    is_fragment = phrases.wholeness[groups] < WHOLE / 4
+    is_loose = phrases.edges[groups] & (LOOSE_LEFT | LOOSE_RIGHT) > 0
+    efforts: Ints = np.take(_FRAGMENT_OCCURRENCES, np.searchsorted(_FRAGMENT_COUNTS, counts, "right"))
+    return efforts * ((is_fragment | is_loose) & (len(analysis.groups.counts) > _FEW_GROUPS))
+
+
+def strings_of(analysis: Analysis, groups: Ints, as_phrases: bool) -> Ranges:
+    """The groups' representatives, or their phrases where they have any. Those occur in the same places."""
+    strings = analysis.groups.select(groups)
+    if as_phrases:
+        tree, lengths = analysis.tree, analysis.phrases.lengths[groups]
+        rows = np.flatnonzero((analysis.phrases.wholeness[groups] > 0) & (lengths < strings.lengths))
+        starts = analysis.phrase_starts[groups[rows]].astype(np.int64)
+        found, _ = search_all(tree, tree.text, starts, starts + lengths[rows])
+        strings.firsts[rows], strings.counts[rows], strings.lengths[rows] = found
+    return strings
 
 
 def project_strings(strings: Ranges, embedding: Embedding, stage: str, workers: Workers) -> Iterator[Floats]:

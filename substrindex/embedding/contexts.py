@@ -1,12 +1,11 @@
 """The context matrix X: what stands around the occurrences of strings, counted and then weighted."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Array, Floats, Ints, bounds_of, frozen
+from substrindex.arrays import Floats, Ints, bounds_of, frozen
 from substrindex.corpus.alphabet import BORDER
 from substrindex.embedding.recipes import Context
 from substrindex.embedding.sparse import Rows
@@ -18,24 +17,23 @@ from substrindex.words.sequence import RARE_WORD, WordSequence, words_before
 SOURCE, LEFT, RIGHT, NEAREST, FARTHEST, START, WIDTH, EXPLAINS = range(8)
 """The columns of a layout, which has one row for each block of X. Symbols past WIDTH share its last column, and
 words that of RARE_WORD."""
-SYMBOLS, SEGMENTS, PARTS = _SOURCES = range(3)
-FEATURES = 10
+SYMBOLS, WORDS, PARTS = _SOURCES = range(3)
 PART_STRIDE = 256
 
 
 class Surroundings(NamedTuple):
     text: Ints
     suffixes: Ints
-    segments: WordSequence
+    words: WordSequence
     parts: Ints
     """Where each sentence, passage or document starts, then the length of the text."""
     part_at: Ints
     """The part that holds every PART_STRIDE-th position."""
 
 
-def column_layout(contexts: Sequence[Context], symbols: int, segments: int, parts: int) -> Ints:
-    sources = [{"symbols": SYMBOLS, "segments": SEGMENTS}.get(context.source, PARTS) for context in contexts]
-    widths = np.array([symbols, segments, parts])[sources]
+def column_layout(contexts: Sequence[Context], symbols: int, words: int, parts: int) -> Ints:
+    sources = [{"symbols": SYMBOLS, "words": WORDS}.get(context.source, PARTS) for context in contexts]
+    widths = np.array([symbols, words, parts])[sources]
     rows = zip(sources, contexts, bounds_of(widths), widths, strict=False)
     return frozen(
         np.array([(s, c.left, c.right, c.nearest, c.farthest, at, n, c.explains) for s, c, at, n in rows], np.int64)
@@ -90,9 +88,7 @@ def _count(
                 if layout[block, LEFT + side] and source == SYMBOLS:
                     used = _tally(around.text, sample, 2 * side - 1, layout, block, tally, out.columns, used)
                 elif layout[block, LEFT + side]:
-                    used = _tally(
-                        around.segments.numbers, sample, 2 * side - 1, layout, block, tally, out.columns, used
-                    )
+                    used = _tally(around.words.numbers, sample, 2 * side - 1, layout, block, tally, out.columns, used)
             for i in range(taken[row] if source == PARTS else 0):
                 part = min(max(places[2 * PARTS, i], 0), layout[block, WIDTH] - 1)
                 used = _note(layout[block, START] + part, tally, out.columns, used)
@@ -109,7 +105,7 @@ def _flush(tally: Ints, out: Rows, start: int, end: int) -> None:
 
 @kernel(inline=True)
 def _locate(around: Surroundings, sources: int, strings: Ranges, row: int, taken: int, places: Ints) -> None:
-    """For each occurrence: the symbol and the segment just left and right of it, and its part.
+    """For each occurrence: the symbol and the word just left and right of it, and its part.
 
     Each loop fetches what the next needs, so that the cache misses of all the occurrences overlap.
     """
@@ -119,13 +115,13 @@ def _locate(around: Surroundings, sources: int, strings: Ranges, row: int, taken
         places[2 * SYMBOLS, i], places[2 * SYMBOLS + 1, i] = position - 1, position + length
         prefetch(around.text, position - 2)
         prefetch(around.text, position + length + 2)
-        if sources >> SEGMENTS & 1:
-            prefetch(around.segments.ranks, position)
-    for i in range(taken if sources >> SEGMENTS & 1 else 0):
+        if sources >> WORDS & 1:
+            prefetch(around.words.ranks, position)
+    for i in range(taken if sources >> WORDS & 1 else 0):
         start, end = places[2 * SYMBOLS, i] + 1, places[2 * SYMBOLS + 1, i]
-        places[2 * SEGMENTS, i] = words_before(around.segments, start) - 1
-        places[2 * SEGMENTS + 1, i] = words_before(around.segments, end)
-        prefetch(around.segments.numbers, places[2 * SEGMENTS, i])
+        places[2 * WORDS, i] = words_before(around.words, start) - 1
+        places[2 * WORDS + 1, i] = words_before(around.words, end)
+        prefetch(around.words.numbers, places[2 * WORDS, i])
     for i in range(taken if sources >> PARTS & 1 else 0):
         part = around.part_at[(places[2 * SYMBOLS, i] + 1) // PART_STRIDE]
         while around.parts[part + 1] <= places[2 * SYMBOLS, i] + 1:
@@ -138,7 +134,7 @@ def _tally(
     sequence: Ints, sample: Ints, direction: int, layout: Ints, block: int, tally: Ints, columns: Ints, used: int
 ) -> int:
     start, last = layout[block, START], layout[block, WIDTH] - 1
-    rare = RARE_WORD if layout[block, SOURCE] == SEGMENTS else last
+    rare = RARE_WORD if layout[block, SOURCE] == WORDS else last
     nearest, farthest = layout[block, NEAREST], layout[block, FARTHEST]
     for place in sample:
         for distance in range(farthest):
@@ -193,37 +189,3 @@ def _scale_blocks(bounds: Ints, block_weights: Floats, squares: Floats) -> None:
             total += square
         for i in range(len(block)):
             block[i] *= weight * weight / total
-
-
-def top_features(counted: Rows, layout: Ints, shares: Floats) -> tuple[Ints, Ints]:
-    """For each row, the FEATURES columns that most exceed their expected counts, and their counts (0 for none)."""
-    columns, counts = np.zeros((2, (len(counted.bounds) - 1) // len(layout), FEATURES), np.int32)
-    fastest(_top_features, 3 * len(counted.values))(counted, layout, shares, np.empty(FEATURES), columns, counts)
-    return columns, counts
-
-
-@kernel()
-def _top_features(counted: Rows, layout: Ints, shares: Floats, scores: Array, columns: Ints, counts: Ints) -> None:
-    for row in range(len(columns)):
-        for place in range(FEATURES):
-            scores[place] = -np.inf
-        for block in range(len(layout)):
-            if not layout[block, EXPLAINS]:
-                continue
-            start, end = counted.bounds[row * len(layout) + block], counted.bounds[row * len(layout) + block + 1]
-            total = 0
-            for i in range(start, end):
-                total += counted.values[i]
-            for i in range(start, end):
-                if counted.values[i] <= scores[FEATURES - 1]:  # No score exceeds its count.
-                    continue
-                expected = total * np.float64(shares[counted.columns[i]])
-                score = (counted.values[i] - expected) / math.sqrt(expected + 1)
-                place = FEATURES - 1
-                if score <= scores[place]:
-                    continue
-                while place and score > scores[place - 1]:
-                    scores[place] = scores[place - 1]
-                    columns[row, place], counts[row, place] = columns[row, place - 1], counts[row, place - 1]
-                    place -= 1
-                scores[place], columns[row, place], counts[row, place] = score, counted.columns[i], counted.values[i]

@@ -11,6 +11,7 @@ from substrindex.embedding.contexts import Surroundings, count_contexts, raw_row
 from substrindex.embedding.pieces import Spellings, known_pieces, pieces_of
 from substrindex.embedding.sparse import Rows, multiply
 from substrindex.suffixes.groups import Ranges
+from substrindex.words.occurrences import own_occurrences
 
 _HALF_TRUSTED = 10
 """Contexts weigh sqrt(count / (count + this)) against the spelling, so that a rare string leans on its pieces."""
@@ -26,13 +27,21 @@ class ContextModel:
     shares: Floats
     block_weights: Floats | None
     """None for raw counts."""
+    kinds: Ints | None = None
+    """With the kind of each symbol, a string that is a word is counted only where it is one."""
 
     @cached_property
     def _rarities(self) -> Floats:
         return np.reciprocal(np.sqrt(self.shares))
 
     def count(self, strings: Ranges) -> Rows:
-        return count_contexts(self.around, self.layout, strings, self.occurrences)
+        around = self.around
+        if self.kinds is not None:
+            own, strings = own_occurrences(
+                around.text, around.suffixes, self.kinds, around.words, strings, self.occurrences
+            )
+            around = around._replace(suffixes=own)
+        return count_contexts(around, self.layout, strings, self.occurrences)
 
     def rows(self, counted: Rows) -> Rows:
         if self.block_weights is None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-Source = Literal["symbols", "segments", "sentences", "passages", "documents"]
+Source = Literal["symbols", "words", "sentences", "passages", "documents"]
 Writing = Literal["unspaced", "letters", "words"]
 """What a symbol mostly is: a character that means something, a letter that does not, or a word."""
 
@@ -17,7 +17,7 @@ class Context(NamedTuple):
     right: bool = False
     nearest: int = 1
     farthest: int = 1
-    """The distances, in symbols or segments, that count."""
+    """The distances, in symbols or words, that count."""
     weight: float = 1.0
     explains: bool = True
     """Whether its columns may be shown as features."""
@@ -30,6 +30,8 @@ class Recipe:
     """Damp counts, favour rare contexts, give every block one length, and centre. Otherwise raw counts."""
     occurrences: int | None = 128
     """How many evenly spread occurrences of a group are read; None for all."""
+    word_columns: int = 5000
+    """So many of the most frequent words are contexts. The others share one column."""
     power_iterations: int = 2
     width: float = 1.0
     """Its share of the default rank."""
@@ -54,31 +56,35 @@ def _sides(source: Source, weight: float, farthest: int = 1, explains: bool = Tr
     )
 
 
+def _seconds(source: Source, weight: float) -> tuple[Context, ...]:
+    return tuple(side._replace(nearest=2) for side in _sides(source, weight, 2, explains=False))
+
+
 def _near(source: Source, weight: float, farthest: int, explains: bool = True) -> Context:
     return Context("near", source, left=True, right=True, farthest=farthest, weight=weight, explains=explains)
 
 
 _BLEND: dict[Writing, tuple[Context, ...]] = {
     "unspaced": (
-        *_sides("segments", 0.6),
-        _near("segments", 0.7, 3),
+        *_sides("words", 0.6),
+        _near("words", 1.0, 5),
         *_sides("symbols", 0.6, 2, explains=False),
-        _near("symbols", 0.8, 4, explains=False),
+        _near("symbols", 0.7, 4, explains=False),
         _PASSAGES,
     ),
-    "letters": (*_sides("segments", 0.7), _near("segments", 1.0, 4), _PASSAGES),
+    "letters": (*_sides("words", 0.7), _near("words", 1.0, 4), _PASSAGES),
     "words": (*_sides("symbols", 0.7), _near("symbols", 1.0, 4), _PASSAGES),
 }
 _ADJACENT: dict[Writing, tuple[Context, ...]] = {
     # Endings and particles follow a word, so its right side tells more of its role.
     "unspaced": (
-        _LEFT._replace(weight=0.7),
-        _RIGHT,
-        _LEFT._replace(nearest=2, farthest=2, weight=0.4, explains=False),
-        _RIGHT._replace(nearest=2, farthest=2, weight=0.6, explains=False),
-        *_sides("segments", 0.6, explains=False),
+        *_sides("words", 0.9, explains=False),
+        _LEFT._replace(weight=0.6),
+        _RIGHT._replace(weight=0.9),
+        *_seconds("symbols", 0.35),
+        *_seconds("words", 0.35),
     ),
-    "letters": (*_sides("segments", 1.0), *_sides("symbols", 0.5, explains=False)),
+    "letters": (*_sides("words", 1.0), *_sides("symbols", 0.5, explains=False)),
     "words": (_LEFT, _RIGHT),
 }
 
@@ -89,13 +95,14 @@ PAPER_VIEWS = ("adjacent", "sentence", "document")
 
 def recipe_for(view: str, writing: Writing, paper: bool) -> Recipe:
     recipe = {
-        "blend": Recipe(_BLEND[writing]),
+        "blend": Recipe(_BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=0, spelling=0.5),
         "adjacent": Recipe(
             _ADJACENT[writing],
             power_iterations=1,
             width=0.75,
             singular_power=1.0,
-            spelling=0.6,
+            spelling=0.6 if writing == "words" else 0.5,
+            word_columns=1000,
             grammatical=True,
             language_model=writing == "words",
         ),

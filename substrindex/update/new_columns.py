@@ -50,7 +50,8 @@ def widen(old: Embedding, analysis: Analysis, recipe: Recipe, occurrences: int, 
     projection = space.zeros((len(shares), old.projection.shape[1]), np.float32)
     projection[moved] = old.projection
     around = Surroundings(tree.text, tree.suffixes, analysis.words.sequence, parts, index_parts(parts))
-    contexts = ContextModel(around, frozen(layout), occurrences, frozen(shares), before.block_weights)
+    kinds = analysis.kinds if recipe.weighted else None
+    contexts = ContextModel(around, frozen(layout), occurrences, frozen(shares), before.block_weights, kinds)
     return replace(old, contexts=contexts, projection=frozen(projection)), moved
 
 

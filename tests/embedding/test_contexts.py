@@ -75,9 +75,9 @@ def window(sequence, place, direction, context):
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("occurrences", [5, EVERY])
-def test_windows_of_symbols_and_segments(case, mode, occurrences):
+def test_windows_of_symbols_and_words(case, mode, occurrences):
     _, found = case
-    sources = ["symbols"] if found.writing == "words" else ["symbols", "segments"]
+    sources = ["symbols"] if found.writing == "words" else ["symbols", "words"]
     shapes = [(True, False, 1, 1), (False, True, 1, 1), (True, True, 1, 4), (False, True, 2, 2)]
     blocks = [Context("", source, *shape) for source in sources for shape in shapes]
     counted, layout, _ = count(found, recipe_for("adjacent", found.writing, True), mode, occurrences, blocks)
@@ -89,7 +89,7 @@ def test_windows_of_symbols_and_segments(case, mode, occurrences):
             start = int(found.tree.suffixes[first + (2 * i + 1) * size // (2 * taken)])
             for context, column in zip(blocks, layout[:, contexts.START], strict=True):
                 sequence, left, right = found.tree.text, start - 1, start + length
-                if context.source == "segments":
+                if context.source == "words":
                     sequence = segments.numbers
                     left, right = segment_starts(segments, start) - 1, segment_starts(segments, start + length)
                 expected.update(column + n for n in window(sequence, left, -1, context) * context.left)
@@ -102,7 +102,7 @@ def segment_starts(segments, position):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_weights_and_top_features(case, mode):
+def test_weights(case, mode):
     _, found = case
     recipe = recipe_for("blend", found.writing, paper=False)
     counted, layout, _ = count(found, recipe, mode)
@@ -110,8 +110,6 @@ def test_weights_and_top_features(case, mode):
     shares, weights = contexts.column_shares([counted], layout), np.float32([each.weight for each in recipe.contexts])
     with running(mode):
         weighted = dense(contexts.weighted_rows(counted, 1 / np.sqrt(shares), weights), layout)
-        columns, counts = contexts.top_features(counted, layout, shares)
-    scores = np.full(matrix.shape, -np.inf)
     for (start, width), context in zip(layout[:, [contexts.START, contexts.WIDTH]], recipe.contexts, strict=True):
         block = slice(start, start + width)
         totals = matrix[:, block].sum(axis=0) + 1
@@ -119,10 +117,3 @@ def test_weights_and_top_features(case, mode):
         roots = np.sqrt(matrix[:, block] / np.sqrt(shares[block]))
         unit = roots / np.linalg.norm(roots, axis=1, keepdims=True)
         np.testing.assert_allclose(weighted[:, block], context.weight * unit, atol=1e-5)
-        expected = matrix[:, block].sum(axis=1, keepdims=True) * shares[block]
-        shown = context.explains & (matrix[:, block] > 0)
-        scores[:, block] = np.where(shown, (matrix[:, block] - expected) / np.sqrt(expected + 1), -np.inf)
-    chosen = np.where(counts > 0, np.take_along_axis(scores, columns, axis=1), -np.inf)
-    padded = np.pad(scores, [(0, 0), (0, contexts.FEATURES)], constant_values=-np.inf)
-    np.testing.assert_allclose(chosen, -np.sort(-padded, axis=1)[:, : contexts.FEATURES], atol=1e-4)
-    assert (np.take_along_axis(matrix, columns, axis=1) == counts)[counts > 0].all()

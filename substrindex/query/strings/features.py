@@ -1,41 +1,118 @@
-"""The contexts that mark a string, as text."""
+"""The contexts that mark a string, as text. Each count is of occurrences that have that very text at that place."""
 
-from bisect import bisect_right
+import math
+from collections import Counter
+from collections.abc import Iterator
 
-from substrindex.embedding.contexts import SEGMENTS, SOURCE, START, SYMBOLS, WIDTH, top_features
+import numpy as np
+
+from substrindex.arrays import Ints
+from substrindex.corpus.alphabet import BORDER
+from substrindex.corpus.kinds import SPACE
+from substrindex.embedding.contexts import EXPLAINS, FARTHEST, LEFT, PARTS, RIGHT, SOURCE, SYMBOLS
 from substrindex.query.records import Feature
-from substrindex.query.stored_text import Match
+from substrindex.query.stored_text import Match, StoredText
 from substrindex.query.stored_view import StoredView
-from substrindex.words.sequence import RARE_WORD
+from substrindex.words.occurrences import own_occurrences
+from substrindex.words.sequence import RANK_STRIDE, RARE_WORD
 
+_FEATURES = 10
+_OCCURRENCES = 128
 _LONGEST_SENTENCE = 200
+
+_Scored = tuple[float, int, int]
+"""A context's score, its number and its count."""
 
 
 def features_of(view: StoredView, match: Match) -> list[Feature]:
+    """The contexts whose counts most exceed chance, where the string is a word if it is one."""
     if not match.size:
         return []
-    contexts = view.quick_embedding.contexts
-    counted, occurrences = contexts.count(match.as_ranges()), min(match.size, contexts.occurrences)
-    columns, counts = (row for (row,) in top_features(counted, contexts.layout, contexts.shares))
-    features, layout = [], contexts.layout.tolist()
-    starts = [row[START] for row in layout]
-    for column, count in zip(columns.tolist(), counts.tolist(), strict=True):
-        block = bisect_right(starts, column) - 1
-        context = view.settings.contexts[block]
-        if count > 0 and (text := _column_text(view, context, layout[block], column - starts[block])) is not None:
-            features.append(Feature(context, text, count, occurrences))
-    return features
+    text, contexts = view.text, view.embedding.contexts
+    tree = text.tree
+    positions, chosen = own_occurrences(
+        tree.text, tree.suffixes, text.kinds, text.words.sequence, match.as_ranges(), _OCCURRENCES
+    )
+    starts = positions[: chosen.counts[0]].astype(np.int64)
+
+    scored = []
+    for name, block in zip(view.settings.contexts, contexts.layout.tolist(), strict=True):
+        if not block[EXPLAINS]:
+            continue
+        if block[SOURCE] == PARTS:
+            parts = contexts.around.parts
+            found = _score(parts.searchsorted(starts.astype(parts.dtype), "right") - 1, len(starts) / len(parts))
+        else:
+            found = _beside(text, block, starts, starts + match.length)
+        scored += [(*each, name, block[SOURCE]) for each in found]
+    scored.sort(key=lambda each: -each[0])
+
+    features: dict[str, Feature] = {}
+    for _, number, count, name, source in scored:
+        if len(features) == _FEATURES:
+            break
+        spelled = _spell(view, name, source, number)
+        # What is near adds nothing to the same word, already listed as left or right.
+        if name != "near" or not {f"left {spelled}", f"right {spelled}"} & features.keys():
+            features.setdefault(f"{name} {spelled}", Feature(name, spelled, count, len(starts)))
+    return list(features.values())
 
 
-def _column_text(view: StoredView, context: str, block: list[int], number: int) -> str | None:
-    """None for the column that all rare symbols or segments share."""
+def _score(numbers: Ints, expected: float) -> list[_Scored]:
+    return [
+        ((count - expected) / math.sqrt(expected + 1), number, count)
+        for number, count in Counter(numbers.tolist()).most_common(_FEATURES)
+    ]
+
+
+def _beside(text: StoredText, block: list[int], starts: Ints, ends: Ints) -> list[_Scored]:
+    """The best symbols or words at the block's places. One that comes twice around an occurrence counts once."""
+    is_symbols = block[SOURCE] == SYMBOLS
+    sequence = text.tree.text if is_symbols else text.words.sequence.numbers
+    windows = np.hstack(list(_windows(text, block, sequence, starts, ends)))
+    windows.sort(axis=1)
+    is_counted = (np.diff(windows, axis=1, prepend=-1) > 0) & (is_symbols | (windows != RARE_WORD))
+    numbers, counts = np.unique(windows[is_counted], return_counts=True)
+    totals = np.diff(text.symbol_bounds)[numbers] if is_symbols else text.words.counts[numbers]
+    totals = np.where(numbers == BORDER, len(text.documents), totals)
+    expected = len(starts) * -np.expm1(-totals.astype(float) * windows.shape[1] / len(sequence))
+    scores = (counts - expected) / np.sqrt(expected + 1)
+    best = np.argsort(-scores, kind="stable")[: 2 * _FEATURES]
+    return list(zip(scores[best].tolist(), numbers[best].tolist(), counts[best].tolist(), strict=True))
+
+
+def _windows(text: StoredText, block: list[int], sequence: Ints, starts: Ints, ends: Ints) -> Iterator[Ints]:
+    """For each side, a row of numbers for each occurrence; -1 past the document, and for a word that overlaps it."""
+    for side, edges, direction in ((LEFT, starts, -1), (RIGHT, ends, 1)):
+        if not block[side]:
+            continue
+        places = edges if block[SOURCE] == SYMBOLS else _words_before(text, edges)
+        steps = np.arange(block[FARTHEST]) * direction - (direction < 0)
+        window = sequence.take(places[:, None] + steps, mode="clip").astype(np.int64)
+        window[:, 1:][np.logical_or.accumulate(window[:, :-1] == BORDER, axis=1)] = -1
+        if block[SOURCE] != SYMBOLS and (direction < 0 or block[FARTHEST] == 1):
+            symbols = text.tree.text.take(edges)
+            is_cut = (
+                (symbols == BORDER) | (text.kinds.take(symbols) & SPACE > 0) | (_words_before(text, edges + 1) > places)
+            )
+            window[~is_cut, 0] = -1
+        yield window
+
+
+def _words_before(text: StoredText, positions: Ints) -> Ints:
+    _, bases, ranks = text.words.sequence
+    before: Ints = bases.take(positions // RANK_STRIDE, mode="clip") + ranks.take(positions, mode="clip")
+    return before
+
+
+def _spell(view: StoredView, context: str, source: int, number: int) -> str:
     text = view.text
-    if block[SOURCE] == SYMBOLS:
-        return text.alphabet.spellings[number] if number < block[WIDTH] - 1 else None
-    if block[SOURCE] == SEGMENTS:
+    if source == SYMBOLS:
+        return text.spell_symbol(number)
+    if source != PARTS:
         start, length = text.words.examples[number].tolist()
-        return text.decode(start, start + length) if number != RARE_WORD else None
+        return text.usual(start, start + length) if length else ""
     if context == "document":
         return text.label(number)
     start, end = view.embedding.contexts.around.parts[number : number + 2].tolist()
-    return text.decode(start, min(end, start + _LONGEST_SENTENCE)).strip()
+    return text.shown(start, min(end, start + _LONGEST_SENTENCE)).strip()
