@@ -23,9 +23,11 @@ from substrindex.embedding.sparse import Rows, select_rows
 from substrindex.embedding.svd import decompose
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import Ranges
+from substrindex.words.wholeness import WHOLE_TIER
 
 _SAMPLE = 15_000
 _SYMBOL_COLUMNS = 20_000
+_PHRASES_FOR_A_DIRECTION = 4
 _COLUMN_BYTES = 40
 
 
@@ -50,12 +52,19 @@ def fit_embedding(
 
     workers.progress(f"Decomposing ({view})", 0, 0)
     svd = decompose(rows, width_of(contexts.layout), rank, recipe.power_iterations, recipe.weighted, random, workers)
-    scale = svd.singular_values ** np.float32(recipe.singular_power - 1)
+    power = _even_power(analysis, rank) if recipe.singular_power is None else recipe.singular_power
+    scale = svd.singular_values ** np.float32(power - 1)
     projection, mean = np.multiply(svd.directions, scale, out=svd.directions), svd.mean * scale
     if not len(scale):  # All groups have the same contexts, so those are the one direction.
         projection, mean = np.zeros((len(projection), 1), np.float32), np.zeros(1, np.float32)
         projection[rows.columns] = 1
     return Embedding(contexts, frozen(projection), mean)
+
+
+def _even_power(analysis: Analysis, rank: int) -> float:
+    """Directions of equal weight tell the most. But with a direction for every phrase, no two would be alike."""
+    phrases = int(np.count_nonzero(analysis.phrases.tiers() == WHOLE_TIER))
+    return rank / (rank + phrases / _PHRASES_FOR_A_DIRECTION)
 
 
 def symbol_columns(analysis: Analysis, recipe: Recipe) -> int:

@@ -35,8 +35,8 @@ class Recipe:
     power_iterations: int = 2
     width: float = 1.0
     """Its share of the default rank."""
-    singular_power: float = 0.5
-    """H = U S ** singular_power."""
+    singular_power: float | None = 0.5
+    """H = U S ** singular_power. None is near 0, and rises where there are few phrases for the rank."""
     spelling: float = 0.8
     """The weight of the vector that the spelling predicts, beside 1 for the contexts of a frequent string."""
     grammatical: bool = False
@@ -95,7 +95,9 @@ PAPER_VIEWS = ("adjacent", "sentence", "document")
 
 def recipe_for(view: str, writing: Writing, paper: bool) -> Recipe:
     recipe = {
-        "blend": Recipe(_BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=0, spelling=0.5),
+        "blend": Recipe(
+            _BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=None, spelling=0.5
+        ),
         "adjacent": Recipe(
             _ADJACENT[writing],
             power_iterations=1,

@@ -17,7 +17,7 @@ from substrindex.words.roles import JOINS_LETTERS, role_of
 _PARTS, _SPACED, _UNSPACED, _SYMBOL, _STOP = b" aus."
 """A character's class. The first parts words wherever it stands: a space, comma, bracket or quote."""
 _SHAPES = re.compile(rb"(?P<dotted>(?:a{1,2}\.){2,}|(?:u{1,3}\.){2,})|(?P<stopped>[au]{2,}\.)|[s.]?(?:a+[s.])*a+s*")
-_OCCURRENCES, _STOPS_READ = 64, 20_000
+_OCCURRENCES, _STOPS_READ = 256, 20_000
 _NESTED_SHARE = 0.75
 """A longer name takes the place of one inside it if it has this share of its occurrences."""
 
@@ -78,7 +78,9 @@ def _keep_mixed(text: Ints, classes: Ints, spans: Ints) -> int:
 class _Judge:
     def __init__(self, tree: Tree, kinds: Ints, classes: Ints) -> None:
         self._tree, self._kinds, self._classes = tree, kinds, classes
-        self._information: dict[int, Array] = {}
+        self._after: dict[int, tuple[Array, int]] = {}
+        sample = tree.text[:: len(tree.text) // (10 * _STOPS_READ) | 1]
+        self._shares = np.bincount(sample, minlength=len(kinds)) / len(sample)
 
     def is_name(self, start: int, end: int, first: int, count: int) -> bool:
         symbols = self._tree.text[start:end]
@@ -89,8 +91,9 @@ class _Judge:
         if match["dotted"]:
             return set(symbols[self._classes[symbols] == _STOP].tolist()) == {symbols[-1]}
         if match["stopped"]:
-            following = self._tree.text[self._some(first, count, _OCCURRENCES) + len(shape)]
-            return bool(self._information_after(end - 1)[following].mean() < NO_OPENING)
+            return (
+                self._information_after(end - 1, self._some(first, count, _STOPS_READ) + len(shape), count) < NO_OPENING
+            )
         least = min(self._count_alone(start + run.start(), start + run.end()) for run in re.finditer(b"a+", shape))
         if shape[0] != _SPACED:  # A bullet, or the stop before a sentence, stands before a word often enough.
             return count >= 2 * BOUND_SHARE * least
@@ -108,23 +111,22 @@ class _Judge:
     def _count_alone(self, start: int, end: int) -> float:
         """How often these letters stand with no other beside them."""
         first, count = self._range(start, end)
-        positions = self._some(first, count, 4 * _OCCURRENCES)
+        positions = self._some(first, count, _OCCURRENCES)
         beside = self._classes[self._tree.text[np.stack([positions - 1, positions + end - start])]]
         return count * float((beside != _SPACED).all(axis=0).mean())
 
-    def _information_after(self, position: int) -> Array:
-        stop = int(self._tree.text[position])
-        if stop not in self._information:
-            self._information[stop] = self._measure_information(position)
-        return self._information[stop]
-
-    def _measure_information(self, position: int) -> Array:
-        """Each symbol's mutual information with the stop at `position`, when it follows that."""
-        text, size = self._tree.text, len(self._kinds)
-        after = np.bincount(text[self._some(*self._range(position, position + 1), _STOPS_READ) + 1], minlength=size)
-        anywhere = np.bincount(text[:: -(-len(text) // _STOPS_READ) | 1], minlength=size)
-        information: Array = np.log((after + 1) / (anywhere * after.sum() / anywhere.sum() + 1))
-        return information
+    def _information_after(self, stop: int, positions: Ints, count: int) -> float:
+        """The mean mutual information of the symbols at `positions` with the stop at `stop`, where it ends other text."""
+        text = self._tree.text
+        if text[stop] not in self._after:
+            first, total = self._range(stop, stop + 1)
+            after = np.bincount(text[self._some(first, total, _STOPS_READ) + 1], minlength=len(self._kinds))
+            self._after[text[stop]] = after * (total / after.sum()), total
+        after, total = self._after[text[stop]]
+        symbols, own = np.unique(text[positions], return_counts=True)
+        others = np.maximum(after[symbols] - own * (count / len(positions)), 0)
+        unit = max(total / _STOPS_READ, 1)
+        return float(own @ np.log((others + unit) / (self._shares[symbols] * (total - count) + unit))) / len(positions)
 
 
 def _without_neighbors(names: dict[str, int]) -> list[str]:
