@@ -29,6 +29,7 @@ def build(
     """Index documents, write the index to `path`, and open it.
 
     texts: strings, `Document`s, mappings with a `text` key, `Path`s of files, or what `read` returns.
+        An index among the files gives its documents, and its options where none are given.
     options: those of `substrindex build`, such as `view=["adjacent"]`, `min_count=5` or `paper=True`.
         `words` is the path of a word list, or a list of words and `Path`s.
         `attribute` names the fields to keep, of files and mappings alike. A `Document` brings its own.
@@ -36,6 +37,7 @@ def build(
     progress: called with a stage's name, its finished steps and its total steps.
     """
     from substrindex.builder.pipeline import build_index
+    from substrindex.stored_corpus import with_indexes
 
     known = [*(field.name for field in fields(Options)), *_reading_options()]
     if unknown := options.keys() - set(known):
@@ -43,7 +45,8 @@ def build(
     reading = {name: options.pop(name) for name in _reading_options() if name in options}
     options["words"] = _as_words(options.get("words"), reading.get("encoding"))
     corpus, attribute = _as_corpus(texts, reading)
-    build_index(corpus, path, Options(**options), callers_code()(progress), replace, attribute)
+    corpus, chosen = with_indexes(corpus, Options(**options))
+    build_index(corpus, path, chosen, callers_code()(progress), replace, attribute)
     return Index(path)
 
 

@@ -23,6 +23,7 @@ _RENAMED = {
 }
 """For a dataset of today, the one of format 1 that holds the same."""
 _DERIVED: dict[str, Derivation] = {
+    "alphabet/kinds": lambda store: store.as_written("alphabet/kinds").astype(np.uint16),
     "words/counts": lambda store: _word_counts(store),
     "words/termhood": lambda store: np.full(len(store["segments/glue"]), NO_TERM, np.float32),
 }

@@ -42,6 +42,7 @@ class Store:
         self.kind = kind
         self._arrays: dict[str, Array] = {}
         self._derivations: dict[str, Callable[[Store], Array]] = {}
+        self._derived: dict[str, Array] = {}
         self._extents: dict[str, tuple[int, int]] = {}
         self._checked: set[str] = set()
         try:
@@ -93,13 +94,19 @@ class Store:
         self._extents[name] = (offset, self._arrays[name].nbytes)
 
     def supply(self, renamed: Mapping[str, str], derived: Mapping[str, Callable[["Store"], Array]]) -> None:
-        """Answer for datasets that the file lacks: with one that it has, or with an array made at its first use."""
+        """Answer for a name with another dataset of the file, or with an array that is made at its first use."""
         self._arrays |= {new: self._arrays[old] for new, old in renamed.items()}
         self._derivations |= derived
 
     def __getitem__(self, name: str) -> Array:
-        if name not in self._arrays:
-            self._arrays.setdefault(name, frozen(self._derivations[name](self)))
+        if name not in self._derivations:
+            return self._arrays[name]
+        if name not in self._derived:
+            self._derived.setdefault(name, frozen(self._derivations[name](self)))
+        return self._derived[name]
+
+    def as_written(self, name: str) -> Array:
+        """The file's own dataset, whatever has been supplied under its name."""
         return self._arrays[name]
 
     def __contains__(self, name: str) -> bool:
@@ -133,17 +140,18 @@ class Store:
 
     def check(self, *arrays: Array) -> None:
         """Compare datasets with their checksums, once. A call that reads all of one can afford that."""
-        self._check(name for name in map(self._name_of, arrays) if name not in self._derivations)
+        derived = set(map(id, list(self._derived.values())))
+        self._check(self._name_of(array) for array in arrays if id(array) not in derived)
 
     def checksum_of(self, array: Array) -> str:
         return self.checksums[self._name_of(array)]
 
     def _name_of(self, array: Array) -> str:
-        return next(name for name, stored in list(self._arrays.items()) if stored is array)
+        return next(name for name, stored in self._arrays.items() if stored is array)
 
     def _check(self, names: Iterable[str]) -> None:
         for name in names:
-            if name not in self._checked and checksum([self[name]]) != self.checksums[name]:
+            if name not in self._checked and checksum([self._arrays[name]]) != self.checksums[name]:
                 raise self.damaged(f"the checksum of {name} does not match")
             self._checked.add(name)
 
