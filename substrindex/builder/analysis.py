@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from substrindex.arrays import Floats, Ints
+import numpy as np
+
+from substrindex.arrays import Floats, Ints, frozen
 from substrindex.corpus.alphabet import find_borders
 from substrindex.corpus.kinds import LETTER, SCRIPT
 from substrindex.corpus.text import Text
@@ -21,16 +23,16 @@ from substrindex.store.writer import Writer
 from substrindex.suffixes.groups import Ranges, join_groups
 from substrindex.suffixes.nodes import find_nodes
 from substrindex.suffixes.tree import Tree, build_tree
-from substrindex.words.autonomy import measure_autonomy
-from substrindex.words.evidence import Evidence, gather_evidence
-from substrindex.words.function_words import find_function_words
+from substrindex.words.collocations import Corpus
+from substrindex.words.given import list_given_words
+from substrindex.words.grammar import Grammar, learn_grammar
 from substrindex.words.model import WordModel
 from substrindex.words.names import find_names
+from substrindex.words.phrases import find_phrases, rate_words
 from substrindex.words.sequence import Words
-from substrindex.words.termhood import rate_terms, rate_words
 from substrindex.words.trainer import fit_word_model
 from substrindex.words.vocabulary import Vocabulary, split_corpus
-from substrindex.words.wholeness import Phrases, find_phrases
+from substrindex.words.wholeness import Phrases
 
 
 @dataclass(frozen=True)
@@ -94,13 +96,17 @@ class Analyst:
     def run(self) -> Analysis:
         text, suffixes, kinds, workers = self.text, self.suffixes, self.kinds, self.workers
         groups, nodes, node_groups = self.group(find_nodes(text.symbols, kinds, suffixes, self.min_count, workers))
-        tree, node_slots = build_tree(text.symbols, suffixes, nodes, node_groups, self.max_length, workers.space)
-        entropies = measure_autonomy(tree, nodes, node_slots, kinds, text.counts, workers)
-        del nodes, node_groups, node_slots
+        tree = build_tree(text.symbols, suffixes, nodes, node_groups, self.max_length, workers.space)[0]
+        frozen(tree.slots)
+        del nodes, node_groups
         model = None if text.alphabet.unit == "word" else self.learn_words(tree, groups)
-        vocabulary, is_function_word = self.split(model)
-        words = Words(*vocabulary, is_function_word, rate_words(vocabulary, is_function_word, text.symbols, kinds))
-        phrases, termhood = self.judge(gather_evidence(tree, kinds, words, workers.space), groups, entropies)
+        vocabulary, grammar = self.split(model)
+        corpus = Corpus(tree, kinds, vocabulary, grammar)
+        phrases, termhood = self.judge(corpus, groups)
+        words = Words(*vocabulary, grammar.is_function_word, rate_words(corpus, groups))
+        if self.given_words:
+            given = text.alphabet.encode_many(self.given_words)
+            list_given_words(*given, tree, groups, words, phrases, termhood)
         return Analysis(text, kinds, tree, groups, model, self.given_words, words, phrases, termhood)
 
     def group(self, nodes: Ints) -> tuple[Ranges, Ints, Ints]:
@@ -114,15 +120,14 @@ class Analyst:
         reserved = [*self.given_words, *find_names(tree, self.text.alphabet, self.kinds, groups)]
         return fit_word_model(tree.text, self.text.alphabet, self.kinds, reserved, self.workers)
 
-    def split(self, model: WordModel | None) -> tuple[Vocabulary, Ints]:
-        """The text's words, and whether each is a function word."""
+    def split(self, model: WordModel | None) -> tuple[Vocabulary, Grammar]:
+        """The text's words, and the part that each plays."""
         vocabulary = split_corpus(self.text.symbols, self.text.alphabet, self.kinds, model, self.workers)
-        return vocabulary, find_function_words(vocabulary, self.text.symbols, self.kinds)
+        return vocabulary, learn_grammar(vocabulary, self.text.symbols, self.kinds, self.workers)
 
-    def judge(self, evidence: Evidence, groups: Ranges, entropies: Floats) -> tuple[Phrases, Floats]:
+    def judge(self, corpus: Corpus, groups: Ranges) -> tuple[Phrases, Floats]:
         """Each group's phrase, and its termhood."""
-        phrases = find_phrases(evidence, groups, entropies, self.workers)
-        return phrases, rate_terms(evidence, groups, phrases, entropies, self.workers)
+        return find_phrases(corpus, groups, np.arange(len(groups.counts)), self.workers)
 
     def _why_no_groups(self) -> str:
         """It names only the options that can be lowered to some effect."""

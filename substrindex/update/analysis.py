@@ -13,9 +13,11 @@ from substrindex.options import Options
 from substrindex.runtime.workers import Workers
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.lineage import rejoin_groups
-from substrindex.suffixes.tree import GROUP, Tree
-from substrindex.words.evidence import Evidence
+from substrindex.suffixes.tree import Tree
+from substrindex.words.collocations import Corpus
+from substrindex.words.grammar import Grammar, learn_grammar
 from substrindex.words.model import WordModel
+from substrindex.words.phrases import find_phrases
 from substrindex.words.vocabulary import Vocabulary, split_corpus
 from substrindex.words.wholeness import Phrases
 
@@ -67,22 +69,17 @@ class _Reanalyst(Analyst):
     def learn_words(self, tree: Tree, groups: Ranges) -> WordModel | None:
         return self._old.word_model
 
-    def split(self, model: WordModel | None) -> tuple[Vocabulary, Ints]:
+    def split(self, model: WordModel | None) -> tuple[Vocabulary, Grammar]:
         old = self._old.words
         vocabulary = split_corpus(self.text.symbols, self.text.alphabet, self.kinds, model, self.workers, old)
-        return vocabulary, np.pad(old.is_function_word, (0, len(vocabulary.counts) - len(old.counts)))
+        return vocabulary, learn_grammar(vocabulary, self.text.symbols, self.kinds, self.workers, old.is_function_word)
 
-    def judge(self, evidence: Evidence, groups: Ranges, entropies: Floats) -> tuple[Phrases, Floats]:
-        """Only the stale groups are judged, in a tree where they are the only ones."""
+    def judge(self, corpus: Corpus, groups: Ranges) -> tuple[Phrases, Floats]:
+        """Only the stale groups are judged."""
         inherit, stale = self.lineage.inherit, np.flatnonzero(self.lineage.stale)
         phrases, termhood = Phrases(*map(inherit, self._old.phrases)), inherit(self._old.termhood)
         if len(stale):
-            numbers = np.full(len(groups.counts) + 1, NO_GROUP, np.int32)  # The last entry answers for NO_GROUP.
-            numbers[stale] = np.arange(len(stale))
-            slots = self.workers.space.copy(evidence.tree.slots)
-            slots[:, GROUP] = numbers[slots[:, GROUP]]
-            evidence = evidence._replace(tree=evidence.tree._replace(slots=frozen(slots)))
-            judged, termhood[stale] = super().judge(evidence, groups.select(stale), entropies)
+            judged, termhood[stale] = find_phrases(corpus, groups, stale, self.workers)
             for column, values in zip(phrases, judged, strict=True):
                 column[stale] = values
         return phrases, termhood

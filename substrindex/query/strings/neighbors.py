@@ -12,7 +12,7 @@ from substrindex.query.strings.loose_edges import LooseEdges
 from substrindex.query.strings.repeats import Distinct
 from substrindex.query.strings.scan import ranked
 from substrindex.suffixes.groups import NO_GROUP
-from substrindex.words.wholeness import ALL_GLUE, LOOSE_TIER, TIERS, WHOLE_TIER
+from substrindex.words.wholeness import FUNCTION_WORD, LOOSE_TIER, TIERS, WHOLE_TIER
 
 
 def nearest_groups(view: StoredView, vector: Floats, k: int, left_out: int, exact: bool) -> list[Neighbor]:
@@ -51,7 +51,7 @@ def nearest_phrases(
     loose = LooseEdges(view.text, queries)
     # Only a function word has function words as neighbors.
     asked = view.text.phrases.edges[[group for group in left_out if group != NO_GROUP]]
-    banned = 0 if (asked & ALL_GLUE).any() else ALL_GLUE
+    banned = 0 if (asked & FUNCTION_WORD).any() else FUNCTION_WORD
     unwanted = set(left_out)
     for groups, similarities in ranked(view, vector, LOOSE_TIER if loose.are_allowed else WHOLE_TIER, 2 * k + 4, exact):
         distinct, neighbors = Distinct(queries), []
