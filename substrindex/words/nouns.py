@@ -45,7 +45,7 @@ def find_nouns(company: Company, counts: Array, is_peak: Array, last_symbols: In
         np.log(_shared_mean(last_symbols, counts > 0, counts)),
         -_shared_mean(last_scripts, counts * is_peak, counts),
     )
-    signs = _standard(sum(_standard(each, votes) for each in evidence), votes)
+    signs = _standard(np.sum([_standard(each, votes) for each in evidence], axis=0), votes)
     signs -= _quantile(signs, votes, 1 - NOUN_SHARE)
 
     contexts = np.stack([_log_odds(side, signs >= 0, votes) for side in company.sides])
