@@ -23,11 +23,11 @@ MOST_SIZE_COST = 6.0
 CUT_GAINS = (0.0, -3.0, 4.0, 6.0)
 """For a cut within a script; within katakana, which spells a loan by its sound; where hiragana, which mostly spells
 endings, gives way to another script; and beside digits or spaced letters."""
-WORD_COST = 1.0
+WORD_COST = 0.8
 FREQUENT_RATE, FREQUENT_POWER = 1e-3, 0.3
 """Every word pays WORD_COST, and one with the rate p earns back log (1 + p / FREQUENT_RATE) ** FREQUENT_POWER. So
 particles are cut off readily, and a rare noun is not cut into two rare syllables."""
-LOOSE_INFORMATION, LOOSE_RATE, LOOSE_COST, MOST_LOOSENESS = 4.0, 1e-4, 2.0, 3.0
+LOOSE_INFORMATION, LOOSE_RATE, LOOSE_COST, MOST_LOOSENESS = 4.0, 1e-4, 1.0, 3.0
 """A word whose two parts have less mutual information than the first is a collocation. From a rate of about the
 second it pays the third for each nat that it falls short, up to the fourth."""
 PLACE_DOUBT = 2

@@ -17,6 +17,8 @@ from substrindex.words.roles import JOINS_LETTERS, role_of
 _PARTS, _SPACED, _UNSPACED, _SYMBOL, _STOP = b" aus."
 """A character's class. The first parts words wherever it stands: a space, comma, bracket or quote."""
 _SHAPES = re.compile(rb"(?P<dotted>(?:a{1,2}\.){2,}|(?:u{1,3}\.){2,})|(?P<stopped>[au]{2,}\.)|[s.]?(?:a+[s.])*a+s*")
+_EDGES = re.compile(r"[\w.#@$].*[^/\\|~]")
+"""No name begins with a bullet, or ends with a mark that stands between names."""
 _OCCURRENCES, _STOPS_READ = 256, 20_000
 _NESTED_SHARE = 0.75
 """A longer name takes the place of one inside it if it has this share of its occurrences."""
@@ -33,7 +35,7 @@ def find_names(tree: Tree, alphabet: Alphabet, kinds: Ints, groups: Ranges) -> l
     found = search_all(tree, tree.text, *spans.T.copy())[0]
     ends_in_stop = classes[tree.text[spans[:, 1] - 1]] == _STOP
     cores = search_all(tree, tree.text, spans[:, 0].copy(), spans[:, 1] - ends_in_stop)[0]
-    judge, names = _Judge(tree, kinds, classes), {}
+    judge, names = _Judge(tree, alphabet, kinds, classes), {}
     for row in np.flatnonzero(found.counts >= BOUND_SHARE * cores.counts).tolist():
         start, end = spans[row].tolist()
         if judge.is_name(start, end, int(found.firsts[row]), int(found.counts[row])):
@@ -50,7 +52,7 @@ def _class_of(character: str) -> int:
         return _SPACED if script <= LETTER else _UNSPACED
     if is_sentence_terminal(character):
         return _STOP
-    parts = r"[\s\p{C}\p{Ps}\p{Pe}\p{Quotation_Mark}\p{Terminal_Punctuation}\p{Pd}]"
+    parts = r"[\s\p{C}\p{Ps}\p{Pe}\p{Quotation_Mark}\p{Terminal_Punctuation}\p{Pd}\p{Bidi_Mirrored}・]"
     return _PARTS if regex.match(parts, character) or role_of(character) & JOINS_LETTERS else _SYMBOL
 
 
@@ -76,8 +78,8 @@ def _keep_mixed(text: Ints, classes: Ints, spans: Ints) -> int:
 
 
 class _Judge:
-    def __init__(self, tree: Tree, kinds: Ints, classes: Ints) -> None:
-        self._tree, self._kinds, self._classes = tree, kinds, classes
+    def __init__(self, tree: Tree, alphabet: Alphabet, kinds: Ints, classes: Ints) -> None:
+        self._tree, self._alphabet, self._kinds, self._classes = tree, alphabet, kinds, classes
         self._after: dict[int, tuple[Array, int]] = {}
         sample = tree.text[:: len(tree.text) // (10 * _STOPS_READ) | 1]
         self._shares = np.bincount(sample, minlength=len(kinds)) / len(sample)
@@ -94,12 +96,15 @@ class _Judge:
             return (
                 self._information_after(end - 1, self._some(first, count, _STOPS_READ) + len(shape), count) < NO_OPENING
             )
+        spelled, alone = self._alphabet.decode(symbols.tolist()), self._count_alone(start, end)
+        if alone < max(LEAST_NAME_COUNT, BOUND_SHARE * count) or not _EDGES.fullmatch(spelled):
+            return False
         least = min(self._count_alone(start + run.start(), start + run.end()) for run in re.finditer(b"a+", shape))
         if shape[0] != _SPACED:  # A bullet, or the stop before a sentence, stands before a word often enough.
-            return count >= 2 * BOUND_SHARE * least
+            return alone >= 2 * BOUND_SHARE * least
         if shape[-1] == _SYMBOL:
             least = min(least, self._range(start + len(shape.rstrip(b"s")), end)[1])
-        return count >= BOUND_SHARE * least
+        return alone >= BOUND_SHARE * least
 
     def _range(self, start: int, end: int) -> tuple[int, int]:
         found = search_all(self._tree, self._tree.text, np.array([start]), np.array([end]))[0]
@@ -109,14 +114,14 @@ class _Judge:
         return self._tree.suffixes[first : first + count : -(-count // most)]
 
     def _count_alone(self, start: int, end: int) -> float:
-        """How often these letters stand with no other beside them."""
+        """How often this stretch of the text stands with no spaced letter beside it."""
         first, count = self._range(start, end)
         positions = self._some(first, count, _OCCURRENCES)
         beside = self._classes[self._tree.text[np.stack([positions - 1, positions + end - start])]]
         return count * float((beside != _SPACED).all(axis=0).mean())
 
     def _information_after(self, stop: int, positions: Ints, count: int) -> float:
-        """The mean mutual information of the symbols at `positions` with the stop at `stop`, where it ends other text."""
+        """The mean mutual information of the symbols at `positions` with a stop, where that ends other text."""
         text = self._tree.text
         if text[stop] not in self._after:
             first, total = self._range(stop, stop + 1)
