@@ -35,7 +35,7 @@ PLACE_DOUBT = 2
 SPELLING_DOUBT = 100
 """The spelling tables are drawn toward the atoms' own frequencies, as by so many more words."""
 
-FIRST_CUT_COSTS = {SYLLABLE: 5.5, LETTER_CLUSTER: 2.0}
+FIRST_CUT_COSTS = {SYLLABLE: 5.5, LETTER_CLUSTER: 1.6}
 """In the first split, by the size of the atom before the cut. EM cuts words far more readily than it joins them."""
 
 LEAST_NAME_COUNT, LONGEST_NAME = 5, 16
