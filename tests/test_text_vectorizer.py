@@ -1,8 +1,10 @@
 import os
 import pickle
+import re
 import shutil
 from collections import Counter
 from copy import deepcopy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -126,3 +128,12 @@ def test_misuse_is_refused(model_path):
     for texts, view in (("one text", None), (["a", None], None), ([], None), (TEXTS, "none")):
         with pytest.raises(substrindex.OptionError):
             TextVectorizer(model_path, view=view).fit(texts)
+
+
+def test_the_guides_examples_run(sample_index, tmp_path, monkeypatch):
+    page = (Path(__file__).parent.parent / "docs/classes.md").read_text(encoding="utf-8")
+    shutil.copy(sample_index.path, tmp_path / "substrindex.h5")
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"^```python\n(.*?)^```", page, re.S | re.M)
+    exec("\n".join(example for example in examples if "pycrfsuite" not in example), {})
+    assert TextVectorizer.load("vectorizer.h5").view_ == "blend"
