@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 MISSING = "(missing)"
 _ATTRIBUTES_ON_SCREEN = 3
 _KEY_COLUMNS = ("count", "elsewhere", "keyness", "log_ratio")
-_OTHERS = ("other documents", "documents with other values")
 
 
 def print_lines(opened: "Index", lines: "Listing[Occurrence]", start: int | None, as_json: bool, as_csv: bool) -> None:
@@ -94,7 +93,7 @@ def print_key_terms(
     keep_private(opened.path)
     _print_keys(found, ["value"] * bool(by) + ["string", *_KEY_COLUMNS, "documents", "example"], as_json, as_csv)
     if not (as_json or as_csv):
-        say(_selection(opened, where) + "; " * bool(where) + "`elsewhere` counts in the " + _OTHERS[bool(by)])
+        _say_compared(opened, by, where, "occurrences", "-n")
 
 
 def print_key_clusters(
@@ -102,7 +101,14 @@ def print_key_clusters(
 ) -> None:
     _print_keys(found, ["value"] * bool(by) + ["cluster", *_KEY_COLUMNS, "members"], as_json, as_csv)
     if not (as_json or as_csv):
-        say(_selection(opened, where) + "; " * bool(where) + "`elsewhere` counts words in the " + _OTHERS[bool(by)])
+        _say_compared(opened, by, where, "words", "--top")
+
+
+def _say_compared(opened: "Index", by: str | None, where: list[str] | None, things: str, flag: str) -> None:
+    others = "the documents with other values" if by else "the other documents"
+    if where:
+        say(_selection(opened, where))
+    say(f"The strongest{' of each value' * bool(by)}; {flag} 0 lists all. `elsewhere` counts {things} in {others}")
 
 
 def _print_keys(found: "Sequence[KeyTerm | KeyCluster]", columns: list[str], as_json: bool, as_csv: bool) -> None:

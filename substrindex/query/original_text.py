@@ -1,6 +1,7 @@
 """Stretches of the text as the documents had them."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -16,6 +17,7 @@ class _Edits:
     def __init__(self, edits: Edits) -> None:
         self.positions: Any = edits.positions.data
         self._numbers, self._edits = edits.numbers.data, edits
+        self._longest = int(edits.sizes[:, SYMBOLS].max(initial=0))
         self._read: dict[int, tuple[str, int]] = {}
 
     def __getitem__(self, row: int) -> tuple[str, int]:
@@ -29,7 +31,7 @@ class _Edits:
         """Those that bear on a stretch."""
         positions = self.positions
         low = high = bisect_left(positions, start)
-        if low and positions[low - 1] + self[low - 1][1] > start:
+        if low and (gap := start - positions[low - 1]) < self._longest and gap < self[low - 1][1]:
             low -= 1
         if high < len(positions) and positions[high] < end:
             high = bisect_left(positions, end, high)
@@ -59,11 +61,23 @@ class OriginalText:
             return self._alphabet.decode(symbols)
         return None if end - start > 1 and self._gaps.positions else self._words(start, end)
 
-    def commonest(self, starts: list[int], length: int) -> str:
-        """The commonest spelling of a string among some occurrences; if possible, those that cut no character."""
-        whole = [start for start in starts if self.widened(start, start + length) == (start, start + length)]
-        spellings = [self.shown(start, start + length) for start in whole or starts]
-        return max(spellings, key=spellings.count)
+    def commonest(self, starts: Iterable[int], voters: int, length: int) -> str:
+        """The commonest spelling of a string among so many occurrences; if possible, those that cut no character."""
+        votes: dict[str, int] = {}
+        plain = cut = ""
+        for start in starts:
+            end = start + length
+            if not self._is_spaced and not self._spellings.rows(start, end):
+                spelling = plain = plain or self._alphabet.decode(self._text[start:end])
+            elif self.widened(start, end) == (start, end):
+                spelling = self.shown(start, end)
+            else:
+                cut = cut or self.shown(start, end)
+                continue
+            votes[spelling] = count = votes.get(spelling, 0) + 1
+            if 2 * count > voters:
+                return spelling
+        return max(votes, key=votes.__getitem__, default=cut)
 
     def widened(self, start: int, end: int) -> tuple[int, int]:
         """A stretch, with the rest of any character that it has a part of."""

@@ -95,8 +95,8 @@ class StoredText(Contents):
         start = suffixes[first] + offset
         if (spelling := originals.only_spelling(start, start + length)) is None:
             taken = min(count, _VOTERS)
-            starts = [spread(suffixes, first, count, taken, i) + offset for i in range(taken)]
-            spelling = originals.commonest(starts, length)
+            starts = (spread(suffixes, first, count, taken, i) + offset for i in range(taken))
+            spelling = originals.commonest(starts, taken, length)
         return spelling
 
     def as_stored(self, string: str) -> str:

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from substrindex.arrays import Ints, largest
 from substrindex.query.corpus.records import DocumentTable
 from substrindex.query.corpus.selection import SELECTED, Parts
-from substrindex.query.corpus.tallies import Tally, tally_ranges, tally_words
+from substrindex.query.corpus.tallies import Tally, count_words, tally_ranges
 from substrindex.query.corpus.vocabulary import NO_CLUSTER, spell_words, vocabulary_of, word_clusters
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView, search_strings
@@ -48,7 +48,7 @@ def class_table(view: StoredView, cut: int | None, selection: Parts) -> Document
 
 def _words_by_document(text: StoredText, selection: Parts) -> tuple[Ints, Tally, Ints]:
     documents, parts = _each_document(text, selection)
-    tally = tally_words.__wrapped__(text, parts)  # type: ignore[attr-defined]  # Too large to be remembered.
+    tally = count_words(text, parts)
     return documents, tally, np.bincount(tally.rows, tally.counts, len(text.words.counts)).astype(np.int64)
 
 

@@ -63,9 +63,13 @@ def key_terms(view: StoredView, parts: Parts, k: int | None, narrowing: Narrowin
     rows = np.array([key.row for key in keys], np.int64)
     spelled = text.usual_all(strings.starts[rows], strings.starts[rows] + strings.lengths[rows])
     clusters = view.clusters_of(search_strings(text, spelled)).tolist() if keys else []
+    seen: dict[tuple[int, int], tuple[int, str]] = {}
+    for row, own in groupby(sorted(keys, key=lambda key: key.row), lambda key: key.row):
+        wanted = [part_of[key.value] for key in own]
+        seen |= zip([(row, part) for part in wanted], _seen_in(text, strings, row, parts.labels, wanted), strict=True)
     found = []
     for key, string, cluster in zip(keys, spelled, clusters, strict=True):
-        documents, example = _seen_in(text, strings, key.row, parts.labels, part_of[key.value])
+        documents, example = seen[key.row, part_of[key.value]]
         found.append(KeyTerm(string, *key[1:], documents, cluster, example))
     return found
 
@@ -110,16 +114,25 @@ def _distinct(text: StoredText, strings: _Strings, keys: Iterable[Key], excluded
         yield key
 
 
-def _seen_in(text: StoredText, strings: _Strings, row: int, labels: Ints, part: int) -> tuple[int, str]:
-    """In how many of a part's documents a string stands, and a line of one, if possible where it cuts no word."""
-    positions, length = text.positions(int(strings.firsts[row]), int(strings.counts[row])), int(strings.lengths[row])
+def _seen_in(
+    text: StoredText, strings: _Strings, row: int, labels: Ints, parts: list[int]
+) -> Iterator[tuple[int, str]]:
+    """For each part: in how many of its documents a string stands, and a line of one of them."""
+    positions = text.positions(int(strings.firsts[row]), int(strings.counts[row]))
     documents = documents_of(text, positions)
-    is_own = labels.take(documents) == part
-    # The middle of a suffix range has a usual continuation.
-    own = positions[is_own]
-    tried = np.roll(own[:: len(own) // _EXAMPLES_TRIED + 1], -min(len(own), _EXAMPLES_TRIED) // 2).astype(np.int64)
+    own = labels.take(documents)
+    order = own.argsort(kind="stable")
+    for low, high in zip(*(own.searchsorted(parts, side, order) for side in ("left", "right")), strict=True):
+        rows = order[low:high]
+        holding = 1 + np.count_nonzero(np.diff(np.sort(documents[rows])))
+        yield int(holding), _example(text, positions[rows], int(strings.lengths[row]))
+
+
+def _example(text: StoredText, positions: Ints, length: int) -> str:
+    """From the middle of the suffix range, where the continuation is a usual one; if possible, where no word is cut."""
+    tried = positions[:: len(positions) // _EXAMPLES_TRIED + 1].astype(np.int64)
+    tried = np.roll(tried, len(tried) // 2)
     start = tried[[np.argmax(is_word_edge(text, tried) & is_word_edge(text, tried + length))]]
     _, low, high = text.windows(start, start + length, _EXAMPLE_WIDTH[text.settings.unit])
     string, passage = text.shown(start.item(), start.item() + length), text.shown(low.item(), high.item())
-    line = next((line for line in passage.split("\n") if string in line), passage)
-    return len(np.unique(documents[is_own])), line.strip()
+    return next((line for line in passage.split("\n") if string in line), passage).strip()

@@ -58,8 +58,7 @@ def occurrences_in(text: StoredText, firsts: Ints, bounds: Ints, block: slice) -
     return rows, text.tree.suffixes.take(ranks).astype(np.int64)
 
 
-@remembered
-def tally_words(text: StoredText, parts: Parts) -> Tally:
+def count_words(text: StoredText, parts: Parts) -> Tally:
     """Row i counts where word number i stands as a word."""
     sequence, width = text.words.sequence, len(parts.values) + 1
     text.store.check(sequence.numbers)
@@ -72,6 +71,10 @@ def tally_words(text: StoredText, parts: Parts) -> Tally:
     for some in slices(len(blocks), _BLOCKS_A_MERGE):
         tallied = _summed([tallied, *side_by_side(cells, blocks[some])])
     return _as_tally([tallied], width, len(parts.values))
+
+
+tally_words = remembered(count_words)
+"""For a few parts, whose tally is small enough to keep."""
 
 
 def word_bounds(text: StoredText) -> Ints:
