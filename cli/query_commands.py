@@ -135,6 +135,8 @@ def info(
         return
     views = described.pop("views")
     del described["attributes"]
+    if not described["model"]:
+        del described["model"]
     for name, value in (described | {f"view {name}": view for name, view in views.items()}).items():
         say(f"{name.replace('_', ' '):16}{_in_words(value)}")
     for attribute in opened.attributes():

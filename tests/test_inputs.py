@@ -70,7 +70,7 @@ def write(tmp_path):
 
 
 def unlabelled(index):
-    return {name: data for name, data in datasets(index.path).items() if not name.startswith("documents/")}
+    return {name: data for name, data in datasets(index.path).items() if not name.startswith(("documents/", "places/"))}
 
 
 @pytest.fixture(scope="module")

@@ -62,9 +62,9 @@ class OriginalText:
         return None if end - start > 1 and self._gaps.positions else self._words(start, end)
 
     def commonest(self, starts: Iterable[int], voters: int, length: int) -> str:
-        """The commonest spelling of a string among so many occurrences; if possible, those that cut no character."""
+        """The commonest spelling of a string among so many occurrences. Those that cut a character have no vote."""
         votes: dict[str, int] = {}
-        plain = cut = ""
+        plain = ""
         for start in starts:
             end = start + length
             if not self._is_spaced and not self._spellings.rows(start, end):
@@ -72,12 +72,11 @@ class OriginalText:
             elif self.widened(start, end) == (start, end):
                 spelling = self.shown(start, end)
             else:
-                cut = cut or self.shown(start, end)
                 continue
             votes[spelling] = count = votes.get(spelling, 0) + 1
             if 2 * count > voters:
                 return spelling
-        return max(votes, key=votes.__getitem__, default=cut)
+        return max(votes, key=votes.__getitem__, default="")
 
     def widened(self, start: int, end: int) -> tuple[int, int]:
         """A stretch, with the rest of any character that it has a part of."""

@@ -175,5 +175,7 @@ class Info(Record):
     """The documents and characters added since the views were fitted."""
     attributes: list[str]
     """The names that `where` and `by` take."""
+    model: dict[str, int] | None
+    """For an export `--to model`: how often the corpus has any string that it holds as text, and as a hash."""
     sample: bool
     """Whether it is an index of the bundled sample."""

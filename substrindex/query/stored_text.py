@@ -20,8 +20,8 @@ from substrindex.suffixes.tree import DEPTH, GROUP, Tree, first_ranks, search, s
 from substrindex.words.wholeness import LOOSE_RIGHT, WHOLE, Phrases
 
 _LONG_QUERY = 2000
-_VOTERS = 7
-"""So many evenly spread occurrences choose a string's usual spelling."""
+_VOTERS = (7, 255)
+"""So many evenly spread occurrences choose a string's usual spelling; more, if all those are parts of characters."""
 
 
 class Match(NamedTuple):
@@ -93,11 +93,14 @@ class StoredText(Contents):
         """`usual` for a part of the string with this suffix range."""
         suffixes, originals = self._plain.suffixes, self.originals
         start = suffixes[first] + offset
-        if (spelling := originals.only_spelling(start, start + length)) is None:
-            taken = min(count, _VOTERS)
+        if (spelling := originals.only_spelling(start, start + length)) is not None:
+            return spelling
+        for voters in _VOTERS:
+            taken = min(count, voters)
             starts = (spread(suffixes, first, count, taken, i) + offset for i in range(taken))
-            spelling = originals.commonest(starts, taken, length)
-        return spelling
+            if spelling := originals.commonest(starts, taken, length):
+                return spelling
+        return self.shown(start, start + length)
 
     def as_stored(self, string: str) -> str:
         """A string as `decode` would give it."""

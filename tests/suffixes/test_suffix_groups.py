@@ -107,10 +107,18 @@ def test_any_string_has_its_count_group_and_representative(seed, unit, tmp_path)
         string, found = brute_force.split(text, unit), index.lookup(text)
         places = corpus.occurrences(string)
         assert found.count == len(places), text
-        assert found.representative == (brute_force.join(corpus.extend(string, places), unit) if places else None)
+        if places:  # It is spelled as in the documents. A query drops a line break at its edge.
+            expected = brute_force.join(corpus.extend(string, places), unit)
+            assert brute_force.split(found.representative, unit) == brute_force.split(expected, unit)
+        assert (found.representative is None) == (not places)
         assert (found.origin == "stored") == (found.group is not None) == (string in stored), text
         assert (found.origin == "projected") == (bool(places) and string not in stored), text
-        assert [(each.document, each.offset) for each in index.concordance(text, None)] == places
+        for line, (document, position) in zip(index.concordance(text, None), places, strict=True):
+            ends = line.offset, line.offset + len(line.string)
+            first, last = (len(brute_force.split(documents[document][:end] + " x", unit)) for end in ends)
+            added = len(brute_force.split(" x", unit))
+            assert line.document == document and first <= position + added <= last - len(string)
+            assert first == position + added or brute_force.split(line.string, unit) != string  # Part of a character.
         if string in stored:
             assert numbers.setdefault(found.group, found.representative) == found.representative
     assert len(set(numbers.values())) == len(numbers)

@@ -27,5 +27,6 @@ def describe(views: Sequence[StoredView]) -> Info:
         options=dict(text.settings.stated_options),
         added=text.settings.added._asdict(),
         attributes=load_attributes(store).names.tolist(),
+        model=text.settings.model._asdict() if text.settings.model else None,
         sample=text.settings.sample,
     )
