@@ -10,7 +10,7 @@ from substrindex.arrays import Array, Floats, Ints, unit_rows
 from substrindex.embedding.sparse import Rows, multiply_transposed
 from substrindex.runtime.workers import Workers, slices
 
-STEADY: Sequence[float] = (1.0,) * 10
+STEADY: Sequence[float] = (0.3, 0.3, 0.5, 0.5, 1.0, 1.0, 1.0)
 GROWING = (0.15, 0.15, 0.3, 0.3, 0.5, 1.0)
 """For a uniform sample, where any part stands for the whole: early rounds move far, and need little precision."""
 

@@ -105,6 +105,7 @@ def recipe_for(view: str, writing: Writing, paper: bool) -> Recipe:
             singular_power=1.0,
             spelling=0.6 if writing == "words" else 0.5,
             word_columns=1000,
+            occurrences=384,
             grammatical=True,
             language_model=writing == "words",
         ),

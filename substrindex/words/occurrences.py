@@ -10,9 +10,9 @@ from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import spread
 from substrindex.words.sequence import WordSequence, words_before
 
-LEAST_OWN = 6
+LEAST_OWN = 8
 """A string that is a word in fewer places may be a slip of the word model, and is taken wherever it occurs."""
-_READ_FOR_EACH = 4
+_READ_FOR_EACH = 3
 """So many times the occurrences that are wanted are looked at."""
 
 
