@@ -131,6 +131,8 @@ def search(
     else:
         say(summary + "; `anywhere` also counts inside longer words. --concordance shows the lines" * bool(hits))
     if not hits:
+        if len(pattern.split()) > 1 and not opened.stored_view().text.is_spaced:
+            note("a space in a pattern matches a space in the text; leave it out where the text has none")
         note_if_none_selected(opened, where)
 
 

@@ -96,6 +96,8 @@ def clusters(
     if cluster is not None and by:
         raise OptionError("--by compares all the clusters; drop the cluster's number, or use `query --by` for a member")
     if cluster is None and (by or where):
+        if raw:
+            raise OptionError("--by and --where count words, not groups; drop --raw")
         from .corpus_output import print_key_clusters
 
         found = opened.key_clusters(by, top or None, where=where, members=8 if limit is None else limit, view=view)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import replace as replace_fields
 from functools import partial
 
 from substrindex.builder.analysis import analyse
@@ -55,7 +54,7 @@ def build_index(
         build_views(out, analysis, options, workers)
         if was_compiled.is_set():
             compile_exchange(workers)
-        save_provenance(out, replace_fields(options, words=()), is_sample(inputs), Added())
+        save_provenance(out, options, is_sample(inputs), Added())
 
 
 def _load_libraries() -> None:

@@ -33,7 +33,9 @@ class Field(NamedTuple):
 
 @remembered
 def stored_attributes(text: StoredText) -> Attributes:
-    return load_attributes(text.store)
+    stored = load_attributes(text.store)
+    text.store.check(stored.keys)
+    return stored
 
 
 def value_of(stored: Attributes, code: int) -> Value:
@@ -63,7 +65,7 @@ def no_such_attribute(text: StoredText, name: str) -> str:
 @remembered
 def _field(text: StoredText, row: int) -> Field:
     stored = stored_attributes(text)
-    text.store.check(stored.codes, stored.kinds, stored.keys, stored.values.data, stored.values.bounds)
+    text.store.check(stored.codes, stored.kinds, stored.values.data, stored.values.bounds)
     is_used = np.zeros(len(stored.values) + 1, bool)
     is_used[stored.codes[row]] = True
     values = np.flatnonzero(is_used[1:])

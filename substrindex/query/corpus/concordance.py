@@ -7,6 +7,7 @@ import numpy as np
 from substrindex.arguments import one_of, whole_number
 from substrindex.arrays import Array, Ints
 from substrindex.corpus.alphabet import BORDER
+from substrindex.errors import OptionError
 from substrindex.query.checks import as_limit
 from substrindex.query.corpus.attributes import attributes_at
 from substrindex.query.corpus.documents import documents_of, offsets_of, sources_of
@@ -38,6 +39,8 @@ class Layout(NamedTuple):
     def checked(self) -> "Layout":
         if self.sort is not None:
             one_of(self.sort, "--sort", SORTS)
+        if self.within is not None and self.near is None:
+            raise OptionError("--within says how near a second string stands; name that with --near")
         return self._replace(
             limit=as_limit(self.limit, "limit"),
             width=whole_number(self.width, "width", 0),

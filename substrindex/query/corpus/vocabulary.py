@@ -25,6 +25,7 @@ class Vocabulary(NamedTuple):
 
 @remembered
 def vocabulary_of(text: StoredText) -> Vocabulary:
+    text.store.check(text.words.examples, text.words.counts, text.words.is_function_word)
     starts, lengths = text.words.examples.T
     first, last = (text.kinds.take(text.tree.text.take(at)) for at in (starts, starts + np.maximum(lengths, 1) - 1))
     is_listed = np.maximum(first & SCRIPT, last & SCRIPT) > PUNCTUATION
@@ -40,6 +41,7 @@ def spell_words(text: StoredText, numbers: Ints) -> list[str]:
 
 def word_clusters(view: StoredView) -> Ints:
     """NO_CLUSTER for punctuation, and for a word that is too rare to have a stored group."""
+    view.text.store.check(view.labels)
     groups = _word_groups(view.text)
     clusters = view.labels.take(groups)
     return np.where((groups != NO_GROUP) & (clusters != view.unknown_cluster), clusters, NO_CLUSTER)
@@ -47,9 +49,10 @@ def word_clusters(view: StoredView) -> Ints:
 
 @remembered
 def _word_groups(text: StoredText) -> Ints:
+    is_listed = vocabulary_of(text).is_listed
     starts, lengths = text.words.examples.T.astype(np.int64, order="C")
     groups = search_all(text.tree, text.tree.text, starts, starts + lengths)[1]
-    return np.where(vocabulary_of(text).is_listed, groups, NO_GROUP)
+    return np.where(is_listed, groups, NO_GROUP)
 
 
 def words_until(text: StoredText, positions: Ints) -> Ints:
