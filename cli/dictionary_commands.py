@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from substrindex.errors import OptionError
+
 from .dictionary_output import DictionaryOption, ForceFlag, OutputOption, check_output, deliver
 from .input_options import EncodingOption
 from .options import DEFAULT_INDEX, IndexOption, ViewOption, open_index
@@ -86,6 +88,65 @@ def terms(
     review.show(listed(), ["string", "score", "count", "documents", *findings, "example"], index, as_json, as_csv)
 
 
+def variants(
+    index: IndexOption = DEFAULT_INDEX,
+    limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", min=0, help="How many; 0 for all.")] = 100,
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Only case, spacing, accent, kana, long-mark, okurigana, kana-for-kanji, kanji, numeral, typo, "
+            "abbreviation, latin or synonym. Repeatable.",
+        ),
+    ] = None,
+    min_count: Annotated[int, typer.Option(metavar="N", help="Only variants that occur N times or more.")] = 2,
+    decisions: DecisionsOption = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT",
+            help="Write synonyms for solr, normal forms for sudachi, or the words for mecab, kuromoji, nori or jieba: "
+            "of the accepted pairs, or with no --decisions of those listed.",
+        ),
+    ] = None,
+    dictionary: DictionaryOption = None,
+    output: OutputOption = None,
+    force: ForceFlag = False,
+    view: ViewOption = None,
+    encoding: EncodingOption = None,
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
+    """List the ways that one thing is written, the likeliest pairs first.
+
+    Example: substrindex variants --kind kana --kind long-mark -o pairs.csv
+    """
+    from substrindex.decisions import PAIRS
+
+    check_output(to, as_json or as_csv, "solr")
+    if dictionary and to in (None, "solr"):
+        raise OptionError("--dictionary is a tokenizer's; name that with --to")
+    opened, review = open_index(index), Review(PAIRS, decisions, None if to else output, encoding)
+    if to and decisions:
+        records: list[dict[str, Any]] = review.accepted_rows()
+    else:
+        found = opened.variants(
+            limit or None, kind=kind or (), min_count=min_count, decisions=review.verdicts, view=view
+        )
+        records = list(map(vars, found))
+    if to:
+        from substrindex.exports.synonyms import synonym_file
+
+        pairs = [(record["string"], record["variant"]) for record in records]
+        rejected = [pair for pair, accepted in review.verdicts.items() if not accepted]
+        file = synonym_file(opened, pairs, to, rejected=rejected, dictionary=dictionary or ())
+        deliver(file, to, output, [index, *review.paths], force)
+        return
+    review.show(
+        records, ["string", "variant", "kind", "score", "count", "variant_count", "example"], index, as_json, as_csv
+    )
+
+
 def expand(
     seeds: Annotated[
         list[str] | None, typer.Argument(metavar="[SEED]...", help="Strings of one kind; rare or unseen ones too.")
@@ -111,5 +172,6 @@ def expand(
 
     opened, review = open_index(index), Review(STRINGS, decisions, output, encoding)
     found = opened.expand(seeds or (), limit, unlike=unlike or (), decisions=review.verdicts, view=view)
-    records = (neighbor._asdict() | {"count": opened.count(neighbor.string)} for neighbor in found)
+    text = opened.stored_view().text  # A model has no `count`, but knows that of each string that it lists.
+    records = (neighbor._asdict() | {"count": text.find(neighbor.string).size} for neighbor in found)
     review.show(records, ["string", "similarity", "count"], index, as_json, as_csv)

@@ -134,27 +134,27 @@ def _jieba_line(entry: Entry, jieba: Tokenizer | None) -> str:
     return f"{entry.string} {frequency} {JIEBA_TAGS[_nearest(entry.pos, set(JIEBA_TAGS))]}"
 
 
-_CONTROLS = r"\0-\x1f\x7f-\x9f\u2028\u2029\ufeff"
+CONTROLS = r"\0-\x1f\x7f-\x9f\u2028\u2029\ufeff"
 
 DICTIONARY_FORMATS = {
     "mecab": DictionaryFormat(
-        _mecab_line, ("mecab",), re.compile(f"[{_CONTROLS}]|.{{256}}"), "too long, or with a control character"
+        _mecab_line, ("mecab",), re.compile(f"[{CONTROLS}]|.{{256}}"), "too long, or with a control character"
     ),
     "sudachi": DictionaryFormat(
         _sudachi_line,
         ("sudachi", "mecab"),
-        re.compile(f"[{_CONTROLS}]|.{{256}}"),
+        re.compile(f"[{CONTROLS}]|.{{256}}"),
         "too long, or with a control character",
         sudachi_key,
     ),
     "kuromoji": DictionaryFormat(
         _kuromoji_line,
         ("mecab", "sudachi"),
-        re.compile(rf'[{_CONTROLS}\s#"]'),
+        re.compile(rf'[{CONTROLS}\s#"]'),
         'with a space, # or ", which Lucene misreads',
     ),
     "nori": DictionaryFormat(
-        lambda entry, _: entry.string, (), re.compile(rf"[{_CONTROLS}\s#]"), "with a space or #, which Lucene misreads"
+        lambda entry, _: entry.string, (), re.compile(rf"[{CONTROLS}\s#]"), "with a space or #, which Lucene misreads"
     ),
     "jieba": DictionaryFormat(
         _jieba_line,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from substrindex.arguments import whole_number
+from substrindex.arguments import one_of, whole_number
 from substrindex.errors import OptionError
 from substrindex.query.checks import as_limit, as_strings
 from substrindex.query.handle import Handle, guarded
@@ -12,6 +12,7 @@ from substrindex.query.records import Neighbor, Term
 
 if TYPE_CHECKING:
     from substrindex.decisions import DecisionSource
+    from substrindex.query.dictionaries.records import Variant
     from substrindex.query.dictionaries.tokenizers import DictionarySource
 
 
@@ -56,6 +57,31 @@ class DictionaryCalls(Handle):
         from substrindex.query.dictionaries.unknown_words import unknown_terms
 
         return unknown_terms(stored, ranked, open_tokenizer(unknown_to, dictionary), k)
+
+    @guarded
+    def variants(
+        self,
+        k: int | None = 100,
+        *,
+        kind: str | Iterable[str] = (),
+        min_count: int = 2,
+        decisions: "DecisionSource | None" = None,
+        view: str | None = None,
+    ) -> list["Variant"]:
+        """The k likeliest pairs of ways to write one thing, or with None all that have some chance.
+
+        kind: only these kinds. min_count: of the rarer in a pair.
+        decisions: a review's files, or True or False for each (string, variant). These go, and steer the rest.
+        """
+        from substrindex.decisions import PAIRS, verdicts
+        from substrindex.query.dictionaries.variant_weights import KINDS
+        from substrindex.query.dictionaries.variants import ranked_variants
+
+        kinds = [kind] if isinstance(kind, str) else as_strings(kind)
+        for each in kinds:
+            one_of(each, "--kind", KINDS)
+        k, least = as_limit(k, "k"), whole_number(min_count, "--min-count", 0)
+        return ranked_variants(self.stored_view(view), k, kinds, least, verdicts(decisions, PAIRS))
 
     @guarded
     def expand(

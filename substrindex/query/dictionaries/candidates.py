@@ -37,17 +37,26 @@ class Candidates(NamedTuple):
         """As the index spells them."""
         return text.decode_all(*self.spans(text))
 
+    def shown(self, text: StoredText) -> list[str]:
+        """As the documents most often spell them."""
+        return list(map(text.usual_in, *(column.tolist() for column in self[:4])))
+
     def vectors(self, view: StoredView) -> Floats:
         vectors, rare = view.stored_vectors(self.groups), np.flatnonzero(self.groups == NO_GROUP)
         if len(rare):
             vectors[rare] = view.vectors_of(search_strings(view.text, self.select(rare).strings(view.text)))
         return vectors
 
-    def clusters(self, view: StoredView) -> Ints:
+    def clusters(self, view: StoredView, vectors: Floats | None = None) -> Ints:
         clusters: Ints = view.labels[self.groups]
         if len(rare := np.flatnonzero(self.groups == NO_GROUP)):
-            clusters[rare] = view.classify(self.select(rare).vectors(view))
+            clusters[rare] = view.classify(self.select(rare).vectors(view) if vectors is None else vectors[rare])
         return clusters
+
+
+def candidates_named(text: StoredText, strings: list[str]) -> Candidates:
+    batch, zeros = search_strings(text, strings), np.zeros(len(strings), np.int64)
+    return Candidates(batch.ranges.firsts, batch.ranges.counts, zeros, batch.ranges.lengths, batch.groups, zeros)
 
 
 def candidates_of(text: StoredText) -> Candidates:

@@ -44,7 +44,11 @@ def typical_starts(text: StoredText, samples: Ints, lengths: Ints) -> Ints:
 def surroundings(text: StoredText, starts: Ints, ends: Ints) -> list[tuple[str, str, str]]:
     """Each stretch with a little of its line before and after it, as the user wrote them."""
     _, lows, highs = text.windows(starts, ends, _EXAMPLE_WIDTH[text.alphabet.unit])
-    parts = zip(*(text.decode_all(*each) for each in ((lows, starts), (starts, ends), (ends, highs))), strict=True)
+    widened = map(text.originals.widened, starts.tolist(), ends.tolist())
+    parts = (
+        (text.shown(low, start), text.shown(start, end), text.shown(end, high))
+        for low, (start, end), high in zip(lows.tolist(), widened, highs.tolist(), strict=True)
+    )
     gap = text.alphabet.gap
     return [
         ((before.rpartition("\n")[2] + gap).lstrip(), string, (gap + after.partition("\n")[0]).rstrip())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from substrindex.query.records import Term
+from substrindex.query.records import Record, Term
 
 
 @dataclass(frozen=True)
@@ -12,3 +12,17 @@ class UnknownTerm(Term):
     pos: str
     reading: str
     """In katakana. Empty where the corpus gives none."""
+
+
+@dataclass(frozen=True)
+class Variant(Record):
+    string: str
+    """The more frequent of the two."""
+    variant: str
+    kind: str
+    score: float
+    """From 0 to 1."""
+    count: int
+    variant_count: int
+    example: str
+    """Of the variant."""

@@ -80,7 +80,7 @@ def _terms(view: StoredView, found: Candidates) -> Iterator[Term]:
     documents = _document_counts(text, found.firsts, found.counts)
     columns = found.scores.astype(float).round(3), found.counts, documents, found.clusters(view)
     shown = examples(text, starts, starts + found.lengths)
-    return map(Term, found.strings(text), *(column.tolist() for column in columns), shown)
+    return map(Term, found.shown(text), *(column.tolist() for column in columns), shown)
 
 
 def _document_counts(text: StoredText, firsts: Ints, counts: Ints) -> Ints:

@@ -1,0 +1,106 @@
+"""The ways that one thing is written: pairs of strings, by a logistic sum of the evidence on each."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from substrindex.arrays import Array, Ints, logistic
+from substrindex.query.dictionaries.occurrences import examples, sample_starts, typical_starts
+from substrindex.query.dictionaries.pairs import pairs_of
+from substrindex.query.dictionaries.records import Variant
+from substrindex.query.dictionaries.rewrites import differences_of
+from substrindex.query.dictionaries.spellings import rewrite_of, spelling_of
+from substrindex.query.dictionaries.variant_weights import RELATIONS, WEIGHTS
+from substrindex.query.dictionaries.vocabulary import Vocabulary, vocabulary_of
+from substrindex.query.stored_view import StoredView
+
+_LEAST_ODDS = -3.5
+"""On a log scale."""
+_OFFSET_VARIANCE = 2
+
+
+class Evidence(NamedTuple):
+    vocabulary: Vocabulary
+    commoner: Ints
+    rarer: Ints
+    relations: Array
+    rewrites: Ints
+    signs: dict[str, Array]
+
+    def strings(self, row: int) -> tuple[str, str]:
+        return self.vocabulary.strings[self.commoner[row]], self.vocabulary.strings[self.rarer[row]]
+
+
+def evidence_of(view: StoredView) -> Evidence | None:
+    """None where the corpus has no two words."""
+    vocabulary = vocabulary_of(view.text)
+    if len(vocabulary.strings) < 2:
+        return None
+    spellings = list(map(spelling_of, vocabulary.strings))
+    pairs = pairs_of(view, vocabulary, spellings)
+    relations, rewrites, signs = differences_of(pairs, spellings, vocabulary.function_words)
+    return Evidence(vocabulary, pairs.commoner, pairs.rarer, relations, rewrites, pairs.signs | signs)
+
+
+def ranked_variants(
+    view: StoredView, k: int | None, kinds: list[str], min_count: int, decided: dict[tuple[str, ...], bool]
+) -> list[Variant]:
+    text, evidence = view.text, evidence_of(view)
+    if evidence is None or not len(evidence.rarer):
+        return []
+    names, relations = np.unique(evidence.relations, return_inverse=True)
+    odds = np.array([RELATIONS[name].odds for name in names])[relations]
+    odds += sum(weight * evidence.signs[sign] for sign, weight in WEIGHTS.items())
+    marks = {frozenset(map(text.as_stored, pair)): accepted for pair, accepted in decided.items()}
+    verdicts = np.array(
+        [marks.get(frozenset(evidence.strings(row)), np.nan) for row in range(len(odds))]
+        if marks
+        else np.full(len(odds), np.nan),
+        float,
+    )
+    for sharing in (relations, evidence.rewrites):
+        odds += _correction(odds, verdicts, sharing)
+    found = evidence.vocabulary.found
+    is_wanted = np.array([not kinds or RELATIONS[name].kind in kinds for name in names])[relations]
+    is_wanted &= np.isnan(verdicts) & (found.counts[evidence.rarer] >= min_count)
+    order = np.argsort(-odds.round(4), kind="stable")
+    listed = _distinct(evidence, order[(odds[order] >= _LEAST_ODDS) | ~np.isnan(verdicts[order])])
+    rows = np.fromiter(islice((row for row in listed if is_wanted[row]), k), np.int64)
+    usual, variant = found.select(evidence.commoner[rows]), found.select(evidence.rarer[rows])
+    starts = typical_starts(text, sample_starts(text, variant.firsts, variant.counts), variant.lengths)
+    return list(
+        map(
+            Variant,
+            usual.shown(text),
+            variant.shown(text),
+            [RELATIONS[name].kind for name in evidence.relations[rows]],
+            logistic(odds[rows]).round(3).tolist(),
+            usual.counts.tolist(),
+            variant.counts.tolist(),
+            examples(text, starts, starts + variant.lengths),
+        )
+    )
+
+
+def _correction(odds: Array, verdicts: Array, sharing: Ints) -> Array:
+    """One Newton step on an offset for each number in `sharing`, toward the decisions on its pairs."""
+    chances, is_decided = logistic(odds).clip(0.1, 0.9), ~np.isnan(verdicts)
+    errors = np.bincount(sharing, np.nan_to_num(verdicts - chances))
+    weights = np.bincount(sharing, is_decided * chances * (1 - chances))
+    offsets: Array = errors / (weights + 1 / _OFFSET_VARIANCE)
+    return offsets[sharing]
+
+
+def _distinct(evidence: Evidence, rows: Ints) -> Iterator[int]:
+    """Leaves out two phrases that are a listed pair with the same added to both: 子供の頃 and 子どもの頃."""
+    listed = {frozenset(evidence.strings(row)) for row in rows.tolist()}
+    is_word = evidence.vocabulary.is_word
+    for row in rows.tolist():
+        one, other = evidence.strings(row)
+        _, _, before, after = rewrite_of(one, other)
+        trims = ((start, end) for start in range(before + 1) for end in range(after + 1) if start or end)
+        cores = (frozenset((one[start : len(one) - end], other[start : len(other) - end])) for start, end in trims)
+        if (is_word[evidence.commoner[row]] and is_word[evidence.rarer[row]]) or listed.isdisjoint(cores):
+            yield row
