@@ -9,7 +9,7 @@ from substrindex.errors import OptionError
 
 from .dictionary_output import DictionaryOption, ForceFlag, OutputOption, check_output, deliver
 from .input_options import EncodingOption
-from .options import DEFAULT_INDEX, IndexOption, ViewOption, open_index
+from .options import DEFAULT_INDEX, ByOption, IndexOption, ViewOption, WhereOption, open_index
 from .output import CsvFlag, JsonFlag, note
 from .reviews import DecisionsOption, Review, ReviewOption
 
@@ -28,6 +28,8 @@ def terms(
         Path | None,
         typer.Option(metavar="OTHER.h5", help="Rank by what is new or typical here, compared with that index."),
     ] = None,
+    where: WhereOption = None,
+    by: ByOption = None,
     unknown_to: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only what mecab, sudachi or jieba gets wrong, with its cuts.")
     ] = None,
@@ -50,6 +52,8 @@ def terms(
 ) -> None:
     """List the corpus's words and phrases, the most term-like first.
 
+    With --where or --by, list those that mark these documents against the others, N for each value.
+
     Example: substrindex terms --unknown-to mecab -o review.csv
     """
     from substrindex.corpus.readers.word_lists import read_words, words_report
@@ -61,6 +65,20 @@ def terms(
     known = {path: read_words(path, encoding) for path in exclude or ()}
     for path, words in known.items():
         note(words_report(path, words, opened.count))
+
+    if where or by:
+        from .corpus_output import print_key_terms
+
+        if against or unknown_to or dictionary or decisions or to or output:
+            raise OptionError(
+                "--where and --by list what marks some documents; drop --against, --unknown-to, --dictionary,"
+                " --decisions, --to and -o, and save the list with --csv"
+            )
+        excluded = [word for words in known.values() for word in words]
+        narrowing: dict[str, Any] = {"cluster": cluster, "min_count": min_count, "min_length": min_length}
+        marking = opened.key_terms(by, limit or None, where=where, exclude=excluded, view=view, **narrowing)
+        print_key_terms(opened, marking, by, where, as_json, as_csv)
+        return
 
     def listed() -> list[dict[str, Any]]:
         found = opened.terms(

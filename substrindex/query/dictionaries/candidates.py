@@ -9,10 +9,7 @@ from substrindex.query.checks import finite
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView, search_strings
 from substrindex.suffixes.groups import NO_GROUP
-from substrindex.words.termhood import COUNT_WEIGHT, NO_TERM
-
-_DOUBT = 5
-"""A cluster's mean is drawn toward zero as if it had this many more members."""
+from substrindex.words.sequence import NO_TERM
 
 
 class Candidates(NamedTuple):
@@ -27,6 +24,9 @@ class Candidates(NamedTuple):
 
     def select(self, rows: Ints | slice) -> "Candidates":
         return Candidates(*(column[rows] for column in self))
+
+    def joined(self, other: "Candidates") -> "Candidates":
+        return Candidates(*map(np.concatenate, zip(self, other, strict=True)))
 
     def spans(self, text: StoredText) -> tuple[Ints, Ints]:
         """Where one occurrence of each starts and ends."""
@@ -59,19 +59,19 @@ def candidates_named(text: StoredText, strings: list[str]) -> Candidates:
     return Candidates(batch.ranges.firsts, batch.ranges.counts, zeros, batch.ranges.lengths, batch.groups, zeros)
 
 
-def candidates_of(text: StoredText) -> Candidates:
-    return _phrases(text)
+def phrase_candidates(text: StoredText) -> Candidates:
+    text.store.check(*text.phrases, *text.groups, text.termhood)
+    groups = np.flatnonzero(text.termhood != NO_TERM)
+    columns = text.groups.firsts, text.groups.counts, text.phrases.offsets, text.phrases.lengths
+    firsts, counts, offsets, lengths = (column[groups] for column in columns)
+    return Candidates(firsts, counts, offsets, lengths, groups, finite(text.termhood[groups], -2 * NO_TERM))
 
 
-def _phrases(text: StoredText) -> Candidates:
-    """A phrase is also judged by its company: a verb looks like a term now and then, but its whole cluster does not."""
-    views, termhood = text.settings.views, text.termhood
-    view = StoredView(text, "adjacent" if "adjacent" in views else next(iter(views)))
-    text.store.check(*text.phrases, *text.groups, termhood, view.labels)
-    groups = np.flatnonzero(termhood != NO_TERM)
-    scores, clusters, counts = termhood[groups], view.labels[groups], text.groups.counts[groups]
-    merits = scores - COUNT_WEIGHT * np.log(counts)
-    merits -= merits.sum() / max(len(merits), 1)
-    scores += (np.bincount(clusters, merits) / (np.bincount(clusters) + _DOUBT))[clusters]
-    offsets, lengths = text.phrases.offsets[groups], text.phrases.lengths[groups]
-    return Candidates(text.groups.firsts[groups], counts, offsets, lengths, groups, finite(scores, -2 * NO_TERM))
+def word_candidates(text: StoredText, least_score: float) -> Candidates:
+    """Those that are no group's phrase: the rare ones, and some of the user's own."""
+    words = text.words
+    text.store.check(words.termhood, words.examples)
+    numbers = np.flatnonzero((words.termhood != NO_TERM) & (words.termhood >= least_score))
+    starts, lengths = words.examples[numbers].T
+    found = candidates_named(text, text.decode_all(starts, starts + lengths))
+    return found._replace(scores=finite(words.termhood[numbers], -2 * NO_TERM))

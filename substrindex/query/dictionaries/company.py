@@ -71,7 +71,7 @@ def _counted(text: StoredText, found: Candidates, most: int) -> tuple[Ints, Ints
     starts = text.tree.suffixes[found.firsts[rows] + steps * counts[rows] // (2 * taken[rows])].astype(np.int64)
     is_whole = are_whole(text, starts, found.lengths[rows])
     rows, starts, sequence = rows[is_whole], starts[is_whole], text.words.sequence
-    first, end = (words_before(sequence, at) for at in (starts, starts + found.lengths[rows]))  # type: ignore[arg-type]
+    first, end = (words_before(sequence, at) for at in (starts, starts + found.lengths[rows]))
     before = [sequence.numbers.take(first - step, mode="clip").astype(np.uint32) for step in range(1, 5)]
     after = [sequence.numbers.take(end + step, mode="clip").astype(np.uint32) for step in range(4)]
     contexts = [

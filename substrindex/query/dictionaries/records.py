@@ -23,6 +23,7 @@ class Variant(Record):
     score: float
     """From 0 to 1."""
     count: int
+    """Each count leaves out the occurrences that lie inside the other string."""
     variant_count: int
     example: str
     """Of the variant."""

@@ -49,6 +49,9 @@ def differences_of(pairs: Pairs, spellings: list[Spelling], function_words: set[
         "length": np.log([max(len(one.kana), len(other.kana)) for one, other in both]),
         "other phrase": context["phrase"] & is_unfolded & ~is_read,
         "function words": is_unfolded & np.array([change <= grammar for change in changes], bool),
+        "read as function word": is_read
+        & np.array([not grammar.isdisjoint((a.string, b.string)) for a, b in both], bool),
+        "read as one kana": is_read & np.array([max(map(len, change)) == 1 for change in changes], bool),
         "rewrite votes": of_others(votes) / (others + 1),
         "rewrite beside": of_others(context["beside"]) / (others + 1),
     }
@@ -71,10 +74,10 @@ def _reading_signs(both: list[tuple[Spelling, Spelling]], votes: list[float]) ->
     for pair, ways, vote in zip(both, aligned, votes, strict=True):
         own = Counter(step for way in ways for step in way)
         support = [[tally[step] - vote * own[step] / len(ways) for step in way] for way in ways]
-        kana, kanji = sum(len(reading) for _, reading in ways[0]), len(ways[0])
-        elsewhere = sum(by_kanji[each] for each, _ in ways[0]) / kanji - vote
+        kana, steps = sum(len(reading) for _, reading in ways[0]), len(ways[0])
+        elsewhere = sum(by_kanji[each] for each, _ in ways[0]) / steps - vote
         attested = (log1p(max(4 * max(map(pick, support)), 0)) for pick in (min, max))
         anchored = min(max(len(each.kana) for each in pair) - kana, 3)
         in_katakana = any(not each.has_kanji and each.bare != each.kana for each in pair)
-        rows.append((*attested, log1p(max(elsewhere, 0)), max(kana / kanji - 2, 0), anchored, in_katakana))
+        rows.append((*attested, log1p(max(elsewhere, 0)), max(kana / steps - 2, 0), anchored, in_katakana))
     return rows

@@ -119,6 +119,8 @@ def twins_of(word: str) -> Iterator[str]:
     """Other likely spellings, to look up in the text: a rare one is often cut apart, and so is no word of the index."""
     if _KATAKANA.search(word) and len(word) > 1:
         yield word.translate(TO_HIRAGANA)
+    if len(word) > 2 and _KATAKANA.search(word[-2:]):
+        yield word[:-1] if word.endswith("ー") else word + "ー"
     if okurigana := _OKURIGANA.fullmatch(word):
         stem, _, rest, _ = okurigana.groups()
         yield from (stem + rest, stem + rest + okurigana[4], stem + okurigana[2] + rest)
@@ -198,7 +200,9 @@ def relation(one: Spelling, other: Spelling) -> str:
         return "latin" if all(sounds) and _edits_at_most_one(*sounds, least=3) else "foreign"
     if one.has_kanji and _HIRAGANA.sub("", short) == _HIRAGANA.sub("", long) and _within(short, long):
         if before and not after:
-            return "ending" if added in _NOUN_ENDINGS else "inflection"
+            return "ending" if added in _NOUN_ENDINGS and _HAS_KANJI.match(short[-1]) else "inflection"
+        if added == "っ" and not _HAS_KANJI.match(short[before:]):
+            return "inflection"
         return "okurigana" if before else "prefix"
     if (one.has_kanji and alignments(short, long)) or (other.has_kanji and alignments(long, short)):
         return "reading"

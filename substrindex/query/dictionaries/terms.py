@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from substrindex.arguments import PLENTY
 from substrindex.arrays import Array, Ints, bounds_of, largest
 from substrindex.errors import OptionError
 from substrindex.query.batches import count_all
-from substrindex.query.dictionaries.candidates import Candidates, candidates_of
+from substrindex.query.dictionaries.candidates import Candidates, phrase_candidates, word_candidates
 from substrindex.query.dictionaries.occurrences import examples, sample_starts, typical_starts
 from substrindex.query.dictionaries.steering import taste
 from substrindex.query.records import Term
@@ -33,16 +34,24 @@ def ranked_candidates(view: StoredView, k: int | None, narrowing: Narrowing, aga
     """The best k, in order."""
     text = view.text
     text.store.check(view.labels)
-    found = candidates_of(text)
-    found = found.select((found.counts >= narrowing.min_count) & (found.lengths >= narrowing.min_length))
-    if narrowing.cluster is not None:
-        found = found.select(found.clusters(view) == narrowing.cluster)
-    if against is not None:
-        found = found._replace(scores=found.scores + _COMPARED_WEIGHT * _excess(text, found, against))
     known = set(map(text.as_stored, [*narrowing.exclude, *narrowing.decided]))
-    wanted = len(found.scores) if k is None else k + len(known)
-    if narrowing.decided:
-        found = _steered(view, found, narrowing.decided)
+    wanted = PLENTY if k is None else k + len(known)
+
+    def rated(found: Candidates) -> Candidates:
+        found = found.select((found.counts >= narrowing.min_count) & (found.lengths >= narrowing.min_length))
+        if narrowing.cluster is not None:
+            found = found.select(found.clusters(view) == narrowing.cluster)
+        if against is not None:
+            found = found._replace(scores=found.scores + _COMPARED_WEIGHT * _excess(text, found, against))
+        return _steered(view, found, narrowing.decided) if narrowing.decided else found
+
+    found = rated(phrase_candidates(text))
+    # A rare word has to be searched for, and its vector computed, so those that cannot reach the list are spared.
+    is_full = 0 < wanted <= len(found.scores) and against is None
+    least = (
+        np.partition(found.scores, -wanted)[-wanted] - _TASTE_WEIGHT * bool(narrowing.decided) if is_full else -np.inf
+    )
+    found = found.joined(rated(word_candidates(text, least)))
     found = found.select(largest(found.scores, wanted))
     if known:
         found = found.select(np.array([string not in known for string in found.strings(text)], bool))

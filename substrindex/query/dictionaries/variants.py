@@ -7,18 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Array, Ints, logistic
-from substrindex.query.dictionaries.occurrences import examples, sample_starts, typical_starts
+from substrindex.query.dictionaries.occurrences import are_whole, examples, sample_starts, typical_starts
 from substrindex.query.dictionaries.pairs import pairs_of
 from substrindex.query.dictionaries.records import Variant
 from substrindex.query.dictionaries.rewrites import differences_of
 from substrindex.query.dictionaries.spellings import rewrite_of, spelling_of
 from substrindex.query.dictionaries.variant_weights import RELATIONS, WEIGHTS
 from substrindex.query.dictionaries.vocabulary import Vocabulary, vocabulary_of
+from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
 
 _LEAST_ODDS = -3.5
 """On a log scale."""
 _OFFSET_VARIANCE = 2
+_FEWEST_STRINGS = 12
 
 
 class Evidence(NamedTuple):
@@ -34,9 +36,9 @@ class Evidence(NamedTuple):
 
 
 def evidence_of(view: StoredView) -> Evidence | None:
-    """None where the corpus has no two words."""
+    """None where the corpus has too few words to tell a near pair from any other."""
     vocabulary = vocabulary_of(view.text)
-    if len(vocabulary.strings) < 2:
+    if len(vocabulary.strings) < _FEWEST_STRINGS:
         return None
     spellings = list(map(spelling_of, vocabulary.strings))
     pairs = pairs_of(view, vocabulary, spellings)
@@ -62,26 +64,37 @@ def ranked_variants(
     )
     for sharing in (relations, evidence.rewrites):
         odds += _correction(odds, verdicts, sharing)
-    found = evidence.vocabulary.found
+    counts = _counts_apart(evidence)
     is_wanted = np.array([not kinds or RELATIONS[name].kind in kinds for name in names])[relations]
-    is_wanted &= np.isnan(verdicts) & (found.counts[evidence.rarer] >= min_count)
+    is_wanted &= np.isnan(verdicts) & (counts.min(axis=0) >= max(min_count, 1))
     order = np.argsort(-odds.round(4), kind="stable")
     listed = _distinct(evidence, order[(odds[order] >= _LEAST_ODDS) | ~np.isnan(verdicts[order])])
     rows = np.fromiter(islice((row for row in listed if is_wanted[row]), k), np.int64)
-    usual, variant = found.select(evidence.commoner[rows]), found.select(evidence.rarer[rows])
+    return _records(text, evidence, rows, counts[:, rows], logistic(odds[rows]))
+
+
+def _counts_apart(evidence: Evidence) -> Ints:
+    """The two counts of each pair. That of サーバ is less the occurrences of サーバー, which hold it."""
+    counts: Ints = evidence.vocabulary.found.counts[np.stack([evidence.commoner, evidence.rarer])].astype(np.int64)
+    pairs = list(map(evidence.strings, range(counts.shape[1])))
+    held = np.array([(other.count(one), one.count(other)) for one, other in pairs]).T
+    return counts - held * counts[::-1]  # type: ignore[no-any-return]
+
+
+def _records(text: StoredText, evidence: Evidence, rows: Ints, counts: Ints, scores: Array) -> list[Variant]:
+    found, pairs = evidence.vocabulary.found, np.stack([evidence.commoner[rows], evidence.rarer[rows]])
+    order = np.argsort(-counts, axis=0, kind="stable")
+    usual, variant = map(found.select, np.take_along_axis(pairs, order, 0))
     starts = typical_starts(text, sample_starts(text, variant.firsts, variant.counts), variant.lengths)
-    return list(
-        map(
-            Variant,
-            usual.shown(text),
-            variant.shown(text),
-            [RELATIONS[name].kind for name in evidence.relations[rows]],
-            logistic(odds[rows]).round(3).tolist(),
-            usual.counts.tolist(),
-            variant.counts.tolist(),
-            examples(text, starts, starts + variant.lengths),
-        )
-    )
+    for at, (longer, shorter) in enumerate(zip(usual.strings(text), variant.strings(text), strict=True)):
+        if shorter in longer:
+            covered = text.positions(usual.firsts[at], usual.counts[at]) + longer.find(shorter)
+            apart = np.setdiff1d(text.positions(variant.firsts[at], variant.counts[at]), covered).astype(np.int64)
+            starts[at] = apart[are_whole(text, apart, variant.lengths[at]).argmax()]
+    kinds = [RELATIONS[name].kind for name in evidence.relations[rows]]
+    figures = scores.round(3).tolist(), *np.take_along_axis(counts, order, 0).tolist()
+    shown = examples(text, starts, starts + variant.lengths)
+    return list(map(Variant, usual.shown(text), variant.shown(text), kinds, *figures, shown))
 
 
 def _correction(odds: Array, verdicts: Array, sharing: Ints) -> Array:

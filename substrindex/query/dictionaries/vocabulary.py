@@ -52,7 +52,7 @@ def vocabulary_of(text: StoredText) -> Vocabulary:
     phrases = text.decode_all(starts, starts + text.phrases.lengths[groups])
     strings = list(filter(_FIT.fullmatch, dict.fromkeys(spelled + phrases + twins)))
     found = candidates_named(text, strings)
-    rows = largest(found.counts, np.count_nonzero(found.counts >= _LEAST_COUNT))
+    rows = largest(found.counts, int(np.count_nonzero(found.counts >= _LEAST_COUNT)))
     strings, single, listed = [strings[row] for row in rows.tolist()], set(spelled), {*spelled, *phrases}
     is_word, is_listed = (np.array([string in some for string in strings], bool) for some in (single, listed))
     return Vocabulary(strings, found.select(rows), is_word, ~is_listed, function_words)
