@@ -66,10 +66,9 @@ def _near(source: Source, weight: float, farthest: int, explains: bool = True) -
 
 _BLEND: dict[Writing, tuple[Context, ...]] = {
     "unspaced": (
-        *_sides("words", 0.6),
-        _near("words", 1.0, 5),
-        *_sides("symbols", 0.6, 2, explains=False),
-        _near("symbols", 0.7, 4, explains=False),
+        *_sides("words", 0.55),
+        _near("words", 1.2, 4),
+        _near("symbols", 0.9, 3, explains=False),
         _PASSAGES,
     ),
     "letters": (*_sides("words", 0.7), _near("words", 1.0, 4), _PASSAGES),
@@ -96,7 +95,7 @@ PAPER_VIEWS = ("adjacent", "sentence", "document")
 def recipe_for(view: str, writing: Writing, paper: bool) -> Recipe:
     recipe = {
         "blend": Recipe(
-            _BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=None, spelling=0.5
+            _BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=None, spelling=0.55
         ),
         "adjacent": Recipe(
             _ADJACENT[writing],
