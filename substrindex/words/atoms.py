@@ -42,6 +42,7 @@ class Atoms(NamedTuple):
     """The gap after each."""
 
 
+@kernel(allocates=True)
 def room_for_atoms(size: int) -> Atoms:
     return Atoms(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.uint8), np.empty(size, np.uint8))
 

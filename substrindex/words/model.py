@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Ints
-from substrindex.runtime.kernels import fastest, kernel, unsigned
+from substrindex.runtime.kernels import fastest, for_interpreter, kernel, unsigned
 from substrindex.words.atoms import END, Atoms, find_atoms, room_for_atoms
 from substrindex.words.constants import LONGEST
 from substrindex.words.hashes import mix, probe
 from substrindex.words.lattice import Lattice, Weights, best_split, weigh
 from substrindex.words.roles import point_roles
 
+STEPS = 60
+"""The interpreter's work for each character."""
 _WINDOW = 1 << 10
 """So many atoms, and on to the end of their run, are split at once: their lattice stays in the cache."""
 _LONGEST_RUN = 1 << 12
@@ -26,6 +28,7 @@ class WordModel(NamedTuple):
     """The words that are never cut."""
 
 
+@kernel(allocates=True)
 def room_for_lattice(size: int) -> Lattice:
     return Lattice(
         np.empty((size, LONGEST), np.int32), np.empty((size, LONGEST)), np.empty(size, np.uint8), np.empty((size, 2))
@@ -34,14 +37,23 @@ def room_for_lattice(size: int) -> Lattice:
 
 def word_ends(model: WordModel, points: Ints) -> Ints:
     """Where each word of a normalised text ends. Each space is a word here."""
-    atoms, lattice = room_for_atoms(len(points)), room_for_lattice(min(len(points), _WINDOW + _LONGEST_RUN))
     points = points if points.flags.writeable else points.copy()  # One compiled kernel serves all.
-    size = fastest(_split, 60 * len(points))(model, points, point_roles(points), atoms, lattice)
-    return atoms.ends[:size]
+    return np.asarray(fastest(split, STEPS * len(points))(model, points, point_roles(points)))
 
 
-@kernel(checked=False)
-def _split(model: WordModel, points: Ints, roles: Ints, atoms: Atoms, lattice: Lattice) -> int:
+def _room_when_interpreted(size: int) -> tuple[Atoms, Lattice]:
+    return for_interpreter(room_for_atoms(size)), for_interpreter(room_for_lattice(min(size, _WINDOW + _LONGEST_RUN)))
+
+
+@kernel(allocates=True, interpreted=_room_when_interpreted)
+def _room(size: int) -> tuple[Atoms, Lattice]:
+    return room_for_atoms(size), room_for_lattice(min(size, _WINDOW + _LONGEST_RUN))
+
+
+@kernel(allocates=True, checked=False)
+def split(model: WordModel, points: Ints, roles: Ints) -> Ints:
+    """`word_ends`, for other kernels."""
+    atoms, lattice = _room(len(points))
     size, start, used = find_atoms(points, roles, model.reserved, atoms), 0, 0
     while start < size:
         end = min(start + _WINDOW, size)
@@ -55,7 +67,7 @@ def _split(model: WordModel, points: Ints, roles: Ints, atoms: Atoms, lattice: L
             atoms.ends[used] = window.ends[word]
             used += 1
         start = end
-    return used
+    return atoms.ends[:used]
 
 
 @kernel(checked=False)

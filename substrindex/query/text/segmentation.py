@@ -1,17 +1,26 @@
 """A caller's text as words, in its own characters."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from substrindex.arrays import Ints, bounds_of
-from substrindex.corpus.normalization import Normalization, code_points, joins_previous, normalize_joined
+from substrindex.corpus.normalization import (
+    Normalization,
+    PointTable,
+    code_points,
+    joins_previous,
+    normalize,
+    normalize_joined,
+)
 from substrindex.query.batches import side_by_side
 from substrindex.query.stored_text import StoredText
 from substrindex.runtime.kernels import fastest, kernel, unsigned
-from substrindex.words.model import WordModel, word_ends
+from substrindex.words.model import STEPS, WordModel, split, word_ends
+from substrindex.words.roles import point_roles
 
 _CHARACTERS_AT_ONCE = 1 << 16
 _SPACE = ord(" ")
@@ -48,20 +57,44 @@ def spaced(stored: StoredText, text: str) -> str:
     """The text with a space after each word, and its own whitespace too."""
     if stored.word_model is None:
         return text
-    _, ends, origins = split_text(stored.word_model, stored.settings.normalization, text)
-    out = np.empty(len(text) + len(ends), np.int32)
-    fastest(_put_spaces, len(out))(code_points(text), ends if origins is None else origins.take(ends), out)
+    model, normalization, points = stored.word_model, stored.settings.normalization, code_points(text)
+    normal = _plain_forms(normalization)(points)
+    out = fastest(_space_plain_text, STEPS * len(text))(model, points, normal, point_roles(np.abs(normal)))
+    if text and not len(out):
+        _, ends, origins = split_text(model, normalization, text)
+        out = fastest(_put_spaces, len(text))(points, ends if origins is None else origins.take(ends))
     return str(out.data, "utf-32-le", "surrogatepass")
 
 
-@kernel(checked=False)
-def _put_spaces(points: Ints, ends: Ints, out: Ints) -> None:
-    start = 0
+@cache
+def _plain_forms(normalization: Normalization) -> PointTable:
+    """Each character's normal form, or -1 where that is not one character, or may depend on its neighbors."""
+
+    def form(character: str) -> int:
+        normal = normalize(character, normalization)
+        return ord(normal) if len(normal) == 1 and not joins_previous(character) else -1
+
+    return PointTable(form)
+
+
+@kernel(allocates=True, checked=False)
+def _space_plain_text(model: WordModel, points: Ints, normal: Ints, roles: Ints) -> Ints:
+    """All of `spaced` in one call, for a text whose characters all have plain forms. Any other gets nothing."""
+    for point in normal:
+        if point < 0:
+            return np.empty(0, np.int32)
+    return _put_spaces(points, split(model, normal, roles))
+
+
+@kernel(allocates=True, checked=False)
+def _put_spaces(points: Ints, ends: Ints) -> Ints:
+    out, start = np.empty(len(points) + len(ends), np.int32), 0
     for word in range(len(ends)):
         for position in range(start, ends[word]):
             out[unsigned(position + word)] = points[unsigned(position)]
         start = ends[word]
         out[unsigned(start + word)] = _SPACE
+    return out
 
 
 def segment_many(stored: StoredText, texts: list[str]) -> Iterator[list[str]]:
