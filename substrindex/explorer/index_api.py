@@ -3,19 +3,16 @@
 import threading
 from collections import Counter
 from functools import lru_cache, partial
+from typing import Any
 
-from substrindex.arguments import one_of
-from substrindex.errors import LimitError, OptionError
+from substrindex.errors import OptionError
+from substrindex.explorer.corpus_api import CorpusApi
 from substrindex.explorer.parameters import LONGEST_TEXT, Json, Parameters
-from substrindex.explorer.reviews import REVIEWS, decided_rows, described
-from substrindex.explorer.tables import Call, Table, page_of
+from substrindex.explorer.reviews import REVIEWS, Verdicts, decided_rows, described, steering
+from substrindex.explorer.tables import Call, Table
 from substrindex.query.index import Index
-from substrindex.query.records import Occurrence, Term, plain
+from substrindex.query.records import Term, plain
 
-_CONTEXT_WIDTH = {"char": 28, "word": 12}
-_FIRST_LINES = 20
-_MOST_LINES = 2_000_000
-"""A download is made whole in memory."""
 _MAP_MEMBERS = 5
 _MATCHED_MEMBERS = 20
 
@@ -24,19 +21,18 @@ class IndexApi:
     def __init__(self, index: Index) -> None:
         self._index = index
         # Whoever is given the address need not learn the machine's folders.
-        self.info: Json = index.info().as_dict() | {"path": index.path.name}
-        self.reviews = described("terms", index.path) | described("seeds", index.path)
+        self.info: Json = index.info().as_dict() | {"path": index.path.name, "model": index.is_model}
+        self.reviews = described("seeds", index.path) | ({} if index.is_model else described("terms", index.path))
+        self._corpus = CorpusApi(index, self.info)
         self._maps: dict[str, Json] = {}
         self._map_lock = threading.Lock()
-        self._all_terms = lru_cache(4)(partial(index.terms, None))  # Counted at each visit, and then downloaded.
+        self._all_terms = lru_cache(4)(partial(self._ranked_terms, None))  # Counted at each visit, and then downloaded.
 
     def calls(self) -> list[Call]:
         return [
-            self.completions,
+            *self._corpus.calls(),
             self.lookup,
             self.neighbors,
-            self.side,
-            self.concordance,
             self.cluster,
             self.matching_cluster,
             self.map,
@@ -45,58 +41,35 @@ class IndexApi:
             self.annotate,
         ]
 
-    def completions(self, asked: Parameters) -> Json:
-        return {"completions": plain(self._index.completions(asked.string("q"), asked.number("k", 8, 0, 50)))}
-
     def lookup(self, asked: Parameters) -> Json:
         """All that the page shows of a string, in one round trip."""
         index, string, k = self._index, asked.string("q"), asked.number("k", 10, 0, 100)
+        if index.is_model:
+            return {"answers": [self._without_text(string, k, view) for view in index.views]}
+        answers = [index.query(string, k, view=view).as_dict() for view in index.views]
+        return {"answers": answers} | self._corpus.contexts(asked, k)
+
+    def _without_text(self, string: str, k: int, view: str) -> Json:
+        """As much of `Index.query` as a model can tell."""
+        index = self._index
+        cluster = index.cluster_ids([string], view=view).item()
         return {
-            "answers": [index.query(string, k, view=view).as_dict() for view in index.views],
-            **index.sides(string, k).as_dict(),
-            "concordance": page_of(self.concordance(asked), asked)["concordance"],
+            "string": string,
+            "view": view,
+            "origin": index.origins([string], view=view)[0],
+            "cluster": cluster,
+            "neighbors": plain(index.neighbors(string, k, view=view)),
+            "members": [member.string for member in index.members(cluster, k, view=view)],
         }
 
     def neighbors(self, asked: Parameters) -> Table:
         found = self._index.neighbors(asked.string("q"), asked.number("k", 10, 0, 100), view=asked.choice("view"))
         return Table.of("neighbors", ("string", "similarity"), found)
 
-    def side(self, asked: Parameters) -> Table:
-        string = asked.string("q")
-        one_of(name := asked.string("side"), "side", ("left", "right"))
-        side = self._index.sides(string, self._index.count(string))[name]
-        return Table.of("symbols", ("string", "occurrences"), side.symbols)
-
-    def concordance(self, asked: Parameters) -> Table:
-        string = asked.string("q")
-        count = self._index.count(string)
-        sample = partial(self._index.concordance, string, width=_CONTEXT_WIDTH[self.info["options"]["unit"]])
-
-        def growing_sample(size: int | None) -> list[Occurrence]:
-            """An even sample, then the new lines of ever larger ones, so that what was read stays where it is."""
-            if (count if size is None else size) > _MOST_LINES:
-                raise LimitError(f"a concordance holds at most {_MOST_LINES:,} lines; search for a longer string")
-            if size is None or not asked.choice("start"):
-                return sample(size)
-            lines: dict[tuple[int, int], Occurrence] = {}
-            goal = _FIRST_LINES
-            while len(lines) < size:
-                new = [line for line in sample(goal) if (line.document, line.offset) not in lines]
-                room = min(goal - len(lines), len(new))
-                spread = (new[nth * len(new) // room] for nth in range(room))
-                lines |= {(line.document, line.offset): line for line in spread}
-                if len(lines) < goal:
-                    break
-                goal *= 3
-            return list(lines.values())[:size]
-
-        columns = ("before", "string", "after", "document", "title", "id", "offset")
-        return Table("concordance", columns, growing_sample, count, _FIRST_LINES)
-
     def cluster(self, asked: Parameters) -> Table:
-        raw = bool(asked.number("raw", 0, 0, 1))
-        members = partial(self._index.members, _cluster(asked), view=asked.choice("view"), raw=raw)
-        return Table("members", ("string", "count", "similarity"), members)
+        options: Json = {"view": asked.choice("view"), "raw": asked.flag("raw"), "where": asked.where()}
+        members = partial(self._index.members, _cluster(asked), **options)
+        return Table.ranked("members", ("string", "count", "similarity"), members)
 
     def matching_cluster(self, asked: Parameters) -> Json:
         """The cluster of `view` that has most of the typical members of a cluster of the view `from`."""
@@ -121,12 +94,16 @@ class IndexApi:
             "min_count": asked.number("min_count", 1, 1),
             "min_length": asked.number("min_length", 1, 1),
             "view": asked.choice("view"),
+            "verdicts": steering(asked, REVIEWS["terms"]),
         }
 
         def first(size: int | None) -> list[Term]:
-            return self._all_terms(**narrowing) if size is None else self._index.terms(size, **narrowing)
+            return self._all_terms(**narrowing) if size is None else self._ranked_terms(size, **narrowing)
 
-        return Table("terms", REVIEWS["terms"].columns, first)
+        return Table.ranked("terms", REVIEWS["terms"].columns, first)
+
+    def _ranked_terms(self, k: int | None, verdicts: Verdicts, **narrowing: Any) -> list[Term]:
+        return self._index.terms(k, decisions=dict(verdicts), **narrowing)
 
     def expand(self, asked: Parameters) -> Table:
         given = {"y": asked.strings("seed"), "n": asked.strings("unlike")}
@@ -136,7 +113,8 @@ class IndexApi:
             raise OptionError("seed is missing; give one or more")
         k = asked.number("k", 20, 0, 100)
         found = self._index.expand(given["y"], k, unlike=given["n"], view=asked.choice("view"))
-        rows = [each._asdict() | {"count": self._index.count(each.string)} for each in found]
+        count = (lambda _: None) if self._index.is_model else self._index.count
+        rows = [each._asdict() | {"count": count(each.string)} for each in found]
         return Table.of("proposals", REVIEWS["seeds"].columns, rows)
 
     def annotate(self, asked: Parameters) -> Table:

@@ -49,6 +49,15 @@ class Parameters:
         """A name that the library checks. None, for its default, if the parameter is absent or empty."""
         return (self.string(name, 100) or None) if name in self._values else None
 
+    def optional_string(self, name: str) -> str | None:
+        return (self.string(name) or None) if name in self._values else None
+
+    def flag(self, name: str) -> bool:
+        return bool(self.number(name, 0, 0, 1))
+
+    def where(self) -> list[str] | None:
+        return self.strings("where") or None
+
     def optional_number(self, name: str, low: int, high: int | None = None) -> int | None:
         value = self.choice(name)
         if value is None:

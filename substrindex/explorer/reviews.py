@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 from substrindex.arguments import one_of
@@ -13,6 +14,8 @@ from substrindex.decisions import STRINGS, VERB_CLASSES, Key, identity, parse_de
 from substrindex.errors import InputError, OptionError
 from substrindex.explorer.parameters import Json, Parameters
 from substrindex.explorer.tables import Csv
+
+Verdicts = tuple[tuple[Key, bool], ...]
 
 _FIGURES = {"score", "similarity", "count", "documents", "cluster"}
 _FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
@@ -64,9 +67,18 @@ def with_decisions(table: Csv, asked: Parameters) -> Csv:
     review = _review(asked)
     if not set(review.key) <= set(table.columns):
         raise OptionError("review names another kind of list than this table; drop it")
-    marks = {review.identity_of(row): row["decision"] for row in decided_rows(asked, review)}
+    decided = decided_rows(asked, review)
+    if asked.flag("steer"):  # The decided rows are then not in the table. They go below it, as the commands put them.
+        return Csv((*table.columns, "decision"), chain(table.rows, decided))
+    marks = {review.identity_of(row): row["decision"] for row in decided}
     rows = (row | {"decision": marks.get(review.identity_of(row))} for row in table.rows)
     return Csv((*table.columns, "decision"), rows)
+
+
+def steering(asked: Parameters, review: Review) -> Verdicts:
+    """With `steer`, the body's decisions, as the items of the library's `decisions`."""
+    rows = decided_rows(asked, review) if asked.flag("steer") else []
+    return tuple((tuple(str(row[column]) for column in review.key), row["decision"] == "y") for row in rows)
 
 
 def decided_rows(asked: Parameters, review: Review) -> list[Json]:

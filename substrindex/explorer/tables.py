@@ -7,6 +7,7 @@ from typing import Any
 
 from substrindex.arguments import one_of
 from substrindex.explorer.parameters import Json, Parameters
+from substrindex.query.corpus.records import Listing
 from substrindex.query.records import plain
 from substrindex.spreadsheet import write_csv
 
@@ -14,24 +15,47 @@ MOST_ROWS = 2000
 _FORMATS = ("page", "count", "strings", "csv")
 
 
+def fields_of(record: Any) -> Json:
+    fields: Json = record if isinstance(record, dict) else getattr(record, "__dict__", None) or record._asdict()
+    return fields
+
+
+Columns = Sequence[str] | Callable[[Sequence[Any]], Sequence[str]]
+
+
 @dataclass(frozen=True)
 class Table:
     name: str
     """The field of the answer that holds the rows."""
-    columns: Sequence[str]
-    """Of the CSV; the same as the command's, where there is one."""
-    first: Callable[[int | None], Sequence[Any]]
-    """The first so many records, or with None all. Asking for more must not change the earlier ones."""
-    total: int | None = None
-    """None where it takes making every row to know."""
+    columns: Columns
+    """Of the CSV, or what tells them from all the records. They are the command's, where there is one."""
+    between: Callable[[int, int | None], Sequence[Any]]
+    """The records from a start up to a stop; from 0 to None, all. A `Listing` also tells how many there are."""
     usual_limit: int = 100
     most_limit: int = MOST_ROWS
     shown: Callable[[Any], Json] = plain
     """A record as a page has it."""
+    cells: Callable[[Any], Json] = fields_of
+    """A record as the CSV has it."""
 
     @classmethod
-    def of(cls, name: str, columns: Sequence[str], records: Sequence[Any], **options: Any) -> "Table":
-        return cls(name, columns, lambda size: records[:size], len(records), **options)
+    def of(cls, name: str, columns: Columns, records: Sequence[Any], **options: Any) -> "Table":
+        return cls(name, columns, lambda start, stop: Listing(records[start:stop], len(records), 0), **options)
+
+    @classmethod
+    def ranked(
+        cls, name: str, columns: Columns, first: Callable[[int | None], Sequence[Any]], **options: Any
+    ) -> "Table":
+        """first: the first so many records, or with None all. Asking for more must not change the earlier ones."""
+
+        def between(start: int, stop: int | None) -> Sequence[Any]:
+            records = first(None if stop is None else stop + 1)
+            if isinstance(records, Listing):
+                return Listing(records[start:stop], records.total, records.occurrences)
+            is_all = stop is None or len(records) <= stop
+            return Listing(records[start:], len(records), 0) if is_all else records[start:stop]
+
+        return cls(name, columns, between, **options)
 
 
 @dataclass(frozen=True)
@@ -51,28 +75,27 @@ Call = Callable[[Parameters], Json | Table | Csv]
 def in_format(table: Table, asked: Parameters) -> Json | Csv:
     wanted = asked.choice("format") or "page"
     one_of(wanted, "format", _FORMATS)
-    if wanted == "count":
-        return {"total": len(table.first(None)) if table.total is None else table.total}
     if wanted == "page":
         return page_of(table, asked)
-    rows = map(fields_of, table.first(None))
-    return Csv(table.columns, rows) if wanted == "csv" else {"strings": [row[table.columns[0]] for row in rows]}
+    if wanted == "count":
+        none = table.between(0, 0)
+        return {"total": none.total if isinstance(none, Listing) else len(table.between(0, None))}
+    records = table.between(0, None)
+    columns, rows = table.columns(records) if callable(table.columns) else table.columns, map(table.cells, records)
+    if wanted == "csv":
+        return Csv(columns, rows)
+    return {"strings": [row["string" if "string" in columns else columns[0]] for row in rows]}
 
 
 def page_of(table: Table, asked: Parameters) -> Json:
     start = asked.number("start", 0, 0)
     stop = start + asked.number("limit", table.usual_limit, 0, table.most_limit)
-    total = table.total
-    records = table.first(stop + 1 if total is None else min(stop, total))
-    if total is None and len(records) <= stop:
-        total = len(records)
-    rows = list(map(table.shown, records[start:stop]))
-    return {table.name: rows, "total": total, "more": total is None or stop < total}
-
-
-def fields_of(record: Any) -> Json:
-    fields: Json = record if isinstance(record, dict) else getattr(record, "__dict__", None) or record._asdict()
-    return fields
+    records = table.between(start, stop)
+    page: Json = {table.name: list(map(table.shown, records)), "total": None, "more": True}
+    if isinstance(records, Listing):
+        page |= {"total": records.total, "more": stop < records.total}
+        page |= {"occurrences": records.occurrences} if records.occurrences else {}
+    return page
 
 
 def _cell(value: object) -> object:

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, cast, get_args
 
 from substrindex.arguments import one_of
 from substrindex.explorer.parameters import Json, Parameters
-from substrindex.explorer.reviews import REVIEWS
+from substrindex.explorer.reviews import REVIEWS, Verdicts, steering
 from substrindex.explorer.tables import Call, Table
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class VerbsApi:
     def __init__(self, store: "VerbStore", lexicon: "Lexicon | None") -> None:
         self._store, self._lexicon = store, lexicon
         self._ranked = cache(store.clusters)
-        self._suggestions: list[Json] | None = None
+        self._suggestions = lru_cache(3)(self._suggest)
         self._suggestions_lock = threading.Lock()
 
     def calls(self) -> list[Call]:
@@ -66,11 +66,12 @@ class VerbsApi:
         if kind := asked.choice("kind"):
             one_of(kind, "kind", get_args(SuggestionKind))
         with self._suggestions_lock:
-            if self._suggestions is None:
-                found = self._store.suggest(self._lexicon or {})
-                self._suggestions = [vars(each) | {"class": " > ".join(each.class_path)} for each in found]
-        rows = [row for row in self._suggestions if kind in (None, row["kind"])]
-        return Table.of("proposals", REVIEWS["verbs"].columns, rows)
+            found = self._suggestions(steering(asked, REVIEWS["verbs"]))
+        return Table.of("proposals", REVIEWS["verbs"].columns, [row for row in found if kind in (None, row["kind"])])
+
+    def _suggest(self, verdicts: Verdicts) -> list[Json]:
+        found = self._store.suggest(self._lexicon or {}, decisions=dict(verdicts))
+        return [vars(each) | {"class": " > ".join(each.class_path)} for each in found]
 
     def _clusters(self, asked: Parameters) -> "list[Cluster]":
         from substrindex.verbs.options import Method

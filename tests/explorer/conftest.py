@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 from http.client import HTTPConnection
 from importlib.resources import files
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -79,12 +80,39 @@ def markup_index(tmp_path_factory):
     return substrindex.build(documents, tmp_path_factory.mktemp("markup") / "<b>.h5", unit="word")
 
 
-@pytest.fixture
-def korean_index(tmp_path):
+def korean_reviews():
     parts = ["정말 아주 역시 조금", "배송이 가격이 포장이 품질이 색상이", "빨라요 좋아요 예뻐요 괜찮아요 아쉬워요"]
     choose = random.Random(0).choice
-    reviews = [" ".join(choose(part.split()) for part in parts * 2) for _ in range(400)]
-    return lambda unit: substrindex.build(reviews, tmp_path / "reviews.h5", unit=unit)
+    return [" ".join(choose(part.split()) for part in parts * 2) for _ in range(400)]
+
+
+@pytest.fixture(scope="session")
+def korean_index(tmp_path_factory):
+    """Of a unit. The reviews are rated by their last word, none is of 2021, and the first is long and unrated."""
+    folder = tmp_path_factory.mktemp("korean")
+    with (folder / "reviews.jsonl").open("w", encoding="utf-8") as file:
+        print(json.dumps({"text": "😀  ＡＢ\r\n" * 7000 + "첫  문서의 끝\n" * 2 + "끝\n" * 11_000}), file=file)
+        for number, text in enumerate(korean_reviews()):
+            rating, year = 1 if text.endswith("아쉬워요") else 4 + number % 2, (2019, 2020, 2022)[number % 3]
+            row = {
+                "text": text,
+                "rating": rating,
+                "date": f"{year}-0{1 + number % 9}-15",
+                "shop": [IMAGE, "a|b"][number % 2],
+            }
+            print(json.dumps(row), file=file)
+
+    @cache
+    def build(unit):
+        documents = substrindex.read(folder / "reviews.jsonl", attribute=["rating", "date", "shop"])
+        return substrindex.build(documents, folder / f"{unit}.h5", unit=unit)
+
+    return build
+
+
+@pytest.fixture
+def shop_index(korean_index):
+    return korean_index("char")
 
 
 @pytest.fixture(scope="package")

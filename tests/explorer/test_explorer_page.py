@@ -136,17 +136,20 @@ def test_a_filter_that_is_being_typed_goes_with_a_change_of_view(page, expect, s
 
 def test_more_lines_come_after_the_old_and_stay_on_return(page, expect, served, sample_index, downloaded):
     page.goto(f"{served.url}#explore?q=の")
-    section, lines = page.locator("section:has(.concordance)"), page.locator(".concordance tbody tr")
-    expect(lines).to_have_count(20)
-    old, count = lines.all_text_contents(), sample_index.count("の")
-    section.get_by_role("button", name="Show more").click()
-    expect(section.locator(".count")).to_have_text(f"60 of {count:,} lines · a sample")
+    lines, count = page.locator(".concordance tbody tr"), sample_index.count("の")
+    expect(page.locator("section:has(.concordance) .count")).to_have_text(f"20 of {count:,} lines · an even sample")
+    page.get_by_role("link", name="Read and sort all").click()
+    expect(lines).to_have_count(50)
+    old = lines.all_text_contents()
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator(".listing .count")).to_have_text(f"150 of {count:,} lines")
     longer = lines.all_text_contents()
-    assert longer[:20] == old
+    assert longer[:50] == old
     page.reload()
-    expect(lines).to_have_count(60)
+    expect(lines).to_have_count(150)
     assert lines.all_text_contents() == longer
 
+    page.get_by_role("link", name="overview").click()
     left, distinct = page.get_by_label("Left contexts"), sample_index.sides("の").left.distinct
     left.get_by_role("button", name="Show more").click()
     expect(left.locator(".count")).to_have_text(f"18 of {distinct:,} contexts")
@@ -154,8 +157,8 @@ def test_more_lines_come_after_the_old_and_stay_on_return(page, expect, served, 
 
 
 def test_a_table_goes_on_past_the_rows_of_one_request(page, expect, served):
-    page.goto(f"{served.url}#explore?q=の&limit=2100")
-    expect(page.locator("section:has(.concordance) .count")).to_contain_text("2,100 of")
+    page.goto(f"{served.url}#explore?q=の&part=concordance&limit=2100")
+    expect(page.locator(".listing .count")).to_contain_text("2,100 of")
 
 
 def test_a_refused_value_leaves_the_controls_and_no_old_results(page, expect, served):

@@ -6,6 +6,8 @@ import signal
 
 import pytest
 
+from substrindex import verbs
+
 ROWS = "tr[data-review]"
 ACCEPTED = "[aria-label=Accepted] a"
 
@@ -48,7 +50,34 @@ def test_decisions_by_key_and_click_last_download_and_load(page, expect, served,
     expect(page.locator(".tally")).to_contain_text("1 accepted · 2 rejected")
     assert rows_of(downloaded(page.get_by_role("button", name="Download decisions"))) == rows_of(file)
     page.get_by_role("link", name="undecided").click()
-    expect(page.locator(f"{ROWS} .string").first).to_have_text(shown[2])
+    expect(page.locator("[data-decision=y], [data-decision=n]")).to_have_count(0)
+    whole = rows_of(downloaded(page.get_by_role("button", name="Download CSV")))
+    assert [row for row in whole if row["decision"]] == rows_of(file) == whole[-3:]
+
+
+def test_decisions_steer_terms_as_in_the_library(page, expect, served, sample_index):
+    page.goto(f"{served.url}#terms?show=undecided")
+    page.wait_for_selector(ROWS)
+    press(page, "j", "n", "n", "y")
+    decisions = {term.string: place == 2 for place, term in enumerate(sample_index.terms(3))}
+    steered = [term.string for term in sample_index.terms(300, decisions=decisions)]
+    assert steered != [term.string for term in sample_index.terms(303)[3:]]
+    page.get_by_role("button", name="Rank again").click()
+    expect(page.locator(f"{ROWS} .string")).to_have_text(steered[:100])
+    page.locator(".accept").first.click()
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator(f"{ROWS} .string")).to_have_text(steered)
+
+
+def test_decisions_steer_verb_proposals_as_in_the_library(page, expect, served, verb_store, lexicon):
+    store = verbs.open(verb_store)
+    first = next(store.suggest(lexicon))
+    steered = list(store.suggest(lexicon, decisions={(first.verb, " > ".join(first.class_path)): False}))[:50]
+    page.goto(f"{served.url}#proposals")
+    page.locator(".reject").first.click()
+    page.get_by_role("link", name="steered").click()
+    expect(page.locator(f"{ROWS} .figure")).to_have_text([f"{each.score:.2f}" for each in steered])
+    expect(page.locator(f"{ROWS} .string")).to_have_text([each.verb for each in steered])
 
 
 def test_a_loaded_decision_finds_its_row_however_the_class_is_written(page, expect, served, tmp_path):

@@ -32,6 +32,9 @@ def whole(served, call, **values):
         ("terms", "terms", {"min_length": 3}),
         ("cluster", "members", {"cluster": 3, "raw": 1}),
         ("concordance", "concordance", {"q": "の"}),
+        ("concordance", "concordance", {"pattern": "{江戸|京都}の*", "sort": "left"}),
+        ("search", "hits", {"pattern": "*の*"}),
+        ("collocations", "collocations", {"q": "の"}),
         ("side", "symbols", {"q": "の", "side": "left"}),
         ("neighbors", "neighbors", {"q": "京都"}),
         ("expand", "proposals", {"seed": "京都"}),
@@ -63,12 +66,20 @@ def test_downloads_are_the_files_that_the_commands_write(served, run, sample_ind
     for call, values, command in (
         ("terms", {"min_length": 4}, ["terms", "-n", 0, "--min-length", 4, "-i", sample_index.path]),
         ("expand", {"seed": "京都"}, ["expand", "京都", "-n", 20, "-i", sample_index.path]),
+        ("search", {"pattern": "江戸*の*"}, ["search", "江戸*の*", "-n", 0, "-i", sample_index.path]),
+        ("collocations", {"q": "江戸"}, ["collocations", "江戸", "-n", 0, "-i", sample_index.path]),
         ("verb_proposals", {}, ["verbs", "suggest", "--lexicon", lexicon, "-i", verb_store]),
         ("verb_clusters", {}, ["verbs", "export", "-i", verb_store]),
     ):
         written = csv.DictReader(io.StringIO(run(*command, "--csv").stdout.removeprefix("\ufeff")))
         expected = [{name: cell for name, cell in row.items() if name != "decision"} for row in written]
         assert whole(served, call, **values) == expected != []
+
+
+def test_a_concordance_downloads_as_the_command_writes_it(serve, run, shop_index):
+    written = run("concordance", "배송", "--sort", "left", "--where", "rating>3", "--csv", "-i", shop_index.path).stdout
+    rows = whole(serve("-i", shop_index.path), "concordance", q="배송", sort="left", where="rating>3", width=14)
+    assert rows == list(csv.DictReader(io.StringIO(written.removeprefix("\ufeff")))) != []
 
 
 def test_decisions_stay_text_in_a_spreadsheet_and_come_back_as_they_were(served):

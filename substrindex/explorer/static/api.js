@@ -10,13 +10,24 @@ const SLOW = "The server is taking long to answer. The page is still waiting for
 const GONE = "The server does not answer. Your decisions are kept; run “substrindex serve” again.";
 const LOCKED = "Open the address that “substrindex serve” printed: it holds the token, which is new at each start.";
 /** What the page calls the parameters that the server's messages begin with. */
-const LABELS = { q: "The search", text: "The text", min_length: "Least length", min_count: "Least count" };
+const LABELS = {
+  q: "The search",
+  text: "The text",
+  min_length: "Least length",
+  min_count: "Least count",
+  "--where": "The filter",
+  "--window": "The window",
+  start: "The line",
+};
+/** The library's remedies speak of the command line. */
+const REMEDIES = { "repeat --where for each condition": "add a filter for each", "repeat --where": "add two filters" };
 
 let overdue = 0;
 let explored;
 
 function refusal(message) {
-  const worded = message.replace(/^\w+(?= )/, (name) => LABELS[name] ?? name[0].toUpperCase() + name.slice(1));
+  let worded = message.replace(/^[-\w]+(?= )/, (name) => LABELS[name] ?? name[0].toUpperCase() + name.slice(1));
+  for (const [theirs, ours] of Object.entries(REMEDIES)) worded = worded.replace(theirs, ours);
   return new Refusal(`${worded}.`);
 }
 
@@ -72,6 +83,9 @@ onKept((name) => name === "token" && tryAgain());
 
 /** What is being explored: `index` (as `substrindex info` describes it, or null), `verbs`, `reviews` and `limits`. */
 export const served = await connect();
+
+/** A model has no text, and the page leaves out what would be read from it. */
+export const hasText = served.index?.model === false;
 
 export const views = Object.keys(served.index?.views ?? {});
 

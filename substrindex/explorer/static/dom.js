@@ -19,7 +19,7 @@ export function h(selector, attributes = {}, ...children) {
 
 export const number = (value) => value.toLocaleString("en");
 
-export const counted = (count, noun) => `${number(count)}\u00a0${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun, plural = `${noun}s`) => `${number(count)}\u00a0${count === 1 ? noun : plural}`;
 
 /** Line breaks and controls as their printed signs, with no direction override left to reorder the page. */
 export const printable = (text) =>

@@ -11,6 +11,15 @@ const MEANINGS = {
   shortest: "The least that is enough to find this group: other strings of it that cannot be cut any shorter.",
   cluster: "A class of groups whose vectors are alike.",
   view: "One sense of “alike”, with its own vectors and clusters.",
+  "*": "Any word, or the rest of one: *寺を建立.",
+  "{a|b}": "One of these.",
+  "~a": "That phrase, or one of its 20 nearest neighbors in this view.",
+  "\\*": "The sign itself.",
+  anywhere: "The string’s own count, which also takes in where it is part of longer words.",
+  logDice: "How much of the two words’ occurrences they spend together: 14 at most, and 1 less for half as much.",
+  "G²": "Log-likelihood: how sure it is that they meet more often than by chance. It favours frequent words.",
+  MI: "Mutual information: how many bits more often than by chance they meet. It favours rare words.",
+  keyness: "G² against the other values, negative where the string is rarer. Beyond ±10.8, chance is unlikely.",
   typicality: "The cosine of a member’s vector to the centre of its cluster; 1 at most.",
 };
 

@@ -1,9 +1,10 @@
 // Draws the page that the address names.
-// A page is an async function from the address's values to {element, show, title}. It changes nothing that is in sight:
-// `show` does, and is called only if no later page has been asked for meanwhile.
+// A page is an async function from the address's values to {element, show, title, target}. It changes nothing that is
+// in sight: `show` does, and is called only if no later page has been asked for meanwhile. It opens at its `target`.
 
-import { served } from "./api.js";
+import { hasText, served } from "./api.js";
 import { h, shortened } from "./dom.js";
+import { documentPage } from "./document.js";
 import { explorePage } from "./explore.js";
 import { inView } from "./parts.js";
 import { proposalsPage } from "./proposals.js";
@@ -16,10 +17,14 @@ import { verbsPage } from "./verbs.js";
 import { calm } from "./warning.js";
 
 const LONGEST_CLICK_MS = 1000;
+/** The values that say what a page is about. While they stay, so does the scroll. */
+const SUBJECT = ["q", "pattern", "cluster", "start", "number", "offset", "near"];
 
 const pages = new Map(
   Object.entries({
-    ...(served.index && { explore: explorePage, terms: termsPage, seeds: seedsPage, text: textPage }),
+    ...(served.index && { explore: explorePage }),
+    ...(hasText && { terms: termsPage }),
+    ...(served.index && { seeds: seedsPage, text: textPage }),
     ...(served.verbs && { verbs: verbsPage }),
     ...(served.reviews.verbs && { proposals: proposalsPage }),
   }),
@@ -27,6 +32,7 @@ const pages = new Map(
 const [main, nav] = ["main", "nav"].map((selector) => document.querySelector(selector));
 /** Each tab leads to where its page was left, so that filters or a pasted text survive a look at a phrase. */
 const tabs = new Map([...pages.keys()].map((name) => [name, h("a", { id: `tab-${name}` }, name)]));
+if (hasText) pages.set("document", documentPage); // It has no tab.
 const leftAt = new Map();
 let latest = 0;
 let shown;
@@ -61,10 +67,10 @@ async function draw(event) {
     calm();
   }
   shown = page;
-  showSearch(page, values.get("q") ?? "");
+  showSearch(page, values.get("q") ?? values.get("pattern") ?? "");
   markTabs(page);
   main.setAttribute("aria-busy", "true");
-  const { element, show, title = page } = await pages.get(page)(values);
+  const { element, show, title = page, target } = await pages.get(page)(values);
   await released;
   if (turn !== latest) return;
 
@@ -75,8 +81,12 @@ async function draw(event) {
   document.title = `${shortened(title, 60)} · substrindex`;
   if (focused() !== document.activeElement) focused().focus({ preventScroll: true });
 
-  const drawn = JSON.stringify([page, values.get("q"), values.get("cluster"), values.get("start")]);
-  if (drawn !== subject) scrollTo(0, history.state?.scrolled ?? 0);
+  const drawn = JSON.stringify([page, ...SUBJECT.map((name) => values.get(name))]);
+  if (drawn !== subject) {
+    scrollTo(0, history.state?.scrolled ?? 0);
+    target?.focus({ preventScroll: true });
+    if (history.state?.scrolled === undefined) target?.scrollIntoView({ block: "center" });
+  }
   subject = drawn;
 }
 

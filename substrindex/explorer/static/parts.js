@@ -2,7 +2,7 @@
 
 import { ask, clustersIn, views } from "./api.js";
 import { h, number, visible } from "./dom.js";
-import { changed, current, href, redraw, remember } from "./state.js";
+import { changed, current, go, href, redraw, remember } from "./state.js";
 import { Refusal, action, warn } from "./warning.js";
 
 export const VIEW_MEANINGS = {
@@ -17,9 +17,14 @@ export function currentView() {
   return views.includes(view) ? view : views[0];
 }
 
-/** The address of a page in some view, by default the present one. */
-export const inView = (page, values = {}, view = currentView()) =>
-  href(page, { ...values, view: view === views[0] ? null : view });
+/** The conditions of the filter. */
+export const where = () => current().values.getAll("where");
+
+/** The address of a page in some view, by default the present one. The filter goes along where it applies. */
+export function inView(page, values = {}, view = currentView()) {
+  const filter = ["explore", "document"].includes(page) && { where: values.where ?? where() };
+  return href(page, { ...values, ...filter, view: view === views[0] ? null : view });
+}
 
 /** Clusters are numbered along their tree, so close numbers are alike, and get close hues. */
 export const hue = (cluster, clusters) => Math.round((360 * (cluster + 0.5)) / clusters);
@@ -45,7 +50,7 @@ export const chips = (items) =>
   );
 
 /** Links of which one is chosen. `options` holds [value, label], and the value null is the default. */
-export function choice(name, options, address = (value) => changed({ [name]: value, limit: null })) {
+export function choice(name, options, address = (value) => changed({ [name]: value, limit: null, line: null })) {
   const chosen = current().values.get(name);
   function link([value, label]) {
     const attributes = { href: address(value), id: `${name}-${value}`, "aria-current": chosen === value && "true" };
@@ -54,6 +59,29 @@ export function choice(name, options, address = (value) => changed({ [name]: val
   }
   return h("div.choice", { role: "group", "aria-label": name }, options.map(link));
 }
+
+/** The ways to study a string or a pattern. The first has no name in the address. */
+export function partTabs(first, others, chosen = null) {
+  function tab(part) {
+    const address = changed({ part, limit: null, line: null, near: null });
+    return h("a", { href: address, id: `part-${part}`, "aria-current": part === chosen && "true" }, part ?? first);
+  }
+  return h("div.parts", { role: "group", "aria-label": "Parts" }, [null, ...others].map(tab));
+}
+
+/** A box whose text is the address's value of this name. */
+export function field(name, label, attributes) {
+  const onchange = ({ target }) => go(changed({ limit: null, line: null, [name]: target.value.trim() || null }));
+  const value = current().values.get(name);
+  return h("label", {}, label, h("input", { id: `field-${name}`, value, onchange, ...attributes }));
+}
+
+/** A column that shows a share, from 0 to 1, as a bar. */
+export const barColumn = (share) => ({
+  name: "share",
+  heading: "",
+  cell: (row) => h("span.bar", { "--share": Math.max(0, share(row)) }),
+});
 
 /** A cluster's number means nothing in another view, so the link says which view it is from. */
 export function viewChoice() {

@@ -40,7 +40,7 @@ const frame = framed((choices, list) =>
 );
 
 export async function proposalsPage(values) {
-  const source = { name: "verb-proposals", call: "verb_proposals", field: "proposals", review, skip: review.skip };
+  const source = { name: "verb-proposals", call: "verb_proposals", field: "proposals", review };
   const list = await results(() =>
     table({ ...source, values: { kind: values.get("kind") }, columns: COLUMNS, noun: "proposal", size: 50 }),
   );

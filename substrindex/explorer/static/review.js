@@ -3,7 +3,7 @@
 import { ask, download, served } from "./api.js";
 import { counted, h, letterOf, number, visible } from "./dom.js";
 import { choice } from "./parts.js";
-import { current, redraw } from "./state.js";
+import { changed, current, go, redraw } from "./state.js";
 import { keep, onKept, recall } from "./storage.js";
 import { action, calm, warn } from "./warning.js";
 
@@ -12,6 +12,9 @@ const STEPS = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1 };
 const KEYS = "Keys: j and k move, y accepts, n rejects, u undoes.";
 const UNKEPT = "The browser cannot keep these decisions. Download them before you leave the page.";
 const DOUBLE_TAP_MS = 400;
+
+const isSteered = () => current().values.get("show") === "undecided";
+const rankAgain = () => go(changed({ limit: null }));
 
 let lastClick = { timeStamp: -Infinity };
 
@@ -83,16 +86,19 @@ export class Review {
     this.#paint(line);
   }
 
-  /** A switch between all rows and the undecided ones, and the table's `skip` that goes with it. */
-  static showing = () =>
-    choice("show", [
+  /** A switch between all rows, and the undecided ones as the decisions rank them. */
+  static showing() {
+    const options = [
       [null, "all"],
-      ["undecided", "undecided"],
-    ]);
-
-  get skip() {
-    return current().values.get("show") === "undecided" ? this.decisionOn : undefined;
+      ["undecided", "undecided, steered by decisions"],
+    ];
+    return [choice("show", options), isSteered() && h("button", { id: "rank-again", onclick: rankAgain }, "Rank again")];
   }
+
+  /** What a call for this list's rows takes, and its body. */
+  values = () => ({ review: this.name, steer: isSteered() ? 1 : null });
+
+  steering = () => (isSteered() ? JSON.stringify(this.rows(), [...this.key, "decision"]) : undefined);
 
   #placeOf = (list) => `${this.owner}/${this.name}/${list}`;
 
@@ -110,7 +116,8 @@ export class Review {
       const text = row[column].normalize("NFKC");
       return (column === "class" ? text.split(/[/>]/) : [text]).map((step) => step.trim()).filter(Boolean);
     };
-    return JSON.stringify(this.key.map(steps));
+    const parts = this.key.map((column) => JSON.stringify(steps(column)));
+    return String(this.key.includes("variant") ? parts.sort() : parts); // A pair has no order.
   }
 
   #read() {
@@ -213,6 +220,6 @@ export class Review {
     calm();
     this.record(decisions);
     this.#tally.append(` · ${number(decisions.length)} read from ${file.name}`);
-    if (this.skip) redraw();
+    if (isSteered()) redraw();
   }
 }

@@ -1,9 +1,13 @@
 // The search box and its completions.
 
-import { ask } from "./api.js";
+import { ask, hasText } from "./api.js";
 import { h, isComposing, letterOf, number, visible } from "./dom.js";
 import { inView } from "./parts.js";
-import { go, href } from "./state.js";
+import { current, go, href } from "./state.js";
+
+/** The next string is studied in the same way as the last. */
+const KEPT = ["part", "by", "order", "side", "sort", "window"];
+const HAS_SIGN = /[\p{P}\p{S}]/u;
 
 const input = document.querySelector("#search");
 const list = document.querySelector("#completions");
@@ -11,11 +15,12 @@ let searchesVerbs = false;
 let completions = [];
 let active = -1;
 let latest = 0;
+let searches = 0;
 let shown;
 
 export function showSearch(page, string) {
   searchesVerbs = page === "verbs" || page === "proposals";
-  input.placeholder = searchesVerbs ? "A verb or a noun" : "Any string";
+  input.placeholder = searchesVerbs ? "A verb or a noun" : hasText ? "Any string, or a pattern: * {a|b} ~a" : "Any string";
   if (shown === `${page} ${string}`) return; // The same page is drawn again, and the next search may be half typed.
   shown = `${page} ${string}`;
   input.value = string;
@@ -47,15 +52,20 @@ function close() {
   offer([]);
 }
 
-function search(string) {
+/** A completion is a string of the corpus, whereas what was typed may be a pattern. */
+async function search(string, isTyped = false) {
   close();
   input.value = string;
-  const values = { q: string || null };
-  go(searchesVerbs ? href("verbs", values) : inView("explore", values));
+  if (searchesVerbs) return go(href("verbs", { q: string || null }));
+  const turn = ++searches;
+  const mayBePattern = isTyped && hasText && HAS_SIGN.test(string);
+  const { pattern } = mayBePattern ? await ask("syntax", { q: string }).catch(() => ({})) : {};
+  const kept = Object.fromEntries(KEPT.map((name) => [name, current().values.get(name)]));
+  if (turn === searches) go(inView("explore", string ? { [pattern ? "pattern" : "q"]: string, ...kept } : {}));
 }
 
 input.addEventListener("input", async () => {
-  if (searchesVerbs || !input.value) return close();
+  if (searchesVerbs || !hasText || !input.value) return close();
   const turn = ++latest;
   active = -1;
   // A search will report the failure; completions just stay away.
@@ -80,7 +90,7 @@ list.addEventListener("mousedown", (event) => event.preventDefault()); // A blur
 
 input.form.addEventListener("submit", (event) => {
   event.preventDefault();
-  search(completions[active]?.string ?? input.value);
+  search(completions[active]?.string ?? input.value, active < 0);
 });
 
 addEventListener("keydown", (event) => {

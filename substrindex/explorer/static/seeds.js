@@ -1,6 +1,6 @@
 // A list that grows from seeds, as the user accepts or rejects proposals.
 
-import { served } from "./api.js";
+import { hasText, served } from "./api.js";
 import { h, isComposing, number, shortened, visible } from "./dom.js";
 import { chips, copyButton, currentView, framed, heading, phraseLink, results, title, viewChoice } from "./parts.js";
 import { Review, isRepeat } from "./review.js";
@@ -11,7 +11,7 @@ import { table } from "./table.js";
 const LEAD = "Give a few examples of one kind. Each proposal that you accept or reject steers the next.";
 const COLUMNS = [
   { name: "string", heading: "Proposal", cell: (row) => phraseLink(row.string) },
-  { name: "figure", heading: "Count", cell: (row) => number(row.count) },
+  ...(hasText ? [{ name: "figure", heading: "Count", cell: (row) => number(row.count) }] : []),
   { name: "figure", heading: "Similarity", cell: (row) => row.similarity.toFixed(2) },
 ];
 const UNSPACED = "[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}]";

@@ -1,9 +1,12 @@
 // All that is known of one string.
 
-import { ask, served } from "./api.js";
+import { ask, hasText, served } from "./api.js";
+import { collocations } from "./collocations.js";
+import { SAMPLE, concordance, gap, sampleOfLines } from "./concordance.js";
 import { counted, h, number, printable, shortened } from "./dom.js";
 import { glossary } from "./glossary.js";
-import { VIEW_MEANINGS, chips, clusterLink, heading, inView, phraseLink } from "./parts.js";
+import { VIEW_MEANINGS, barColumn, chips, clusterLink, heading, inView, partTabs, phraseLink, where } from "./parts.js";
+import { rates } from "./rates.js";
 import { table } from "./table.js";
 
 const ORIGINS = {
@@ -15,39 +18,59 @@ const ORIGINS = {
 const LONGEST_EXTENSION = 40;
 const LONGEST_HEADING = 40;
 const CONTEXTS = 6;
-const LINES = 20;
-const gap = served.index?.options.unit === "word" ? " " : "";
+const PARTS = hasText ? { concordance, collocations, ...(served.index.attributes.length && { rates }) } : {};
+const WORDS_OF_PARTS = { collocations: ["logDice", "G²", "MI"], rates: ["keyness"] };
 const joined = (...parts) => parts.filter(Boolean).join(gap);
 
 export async function stringPanel(values, view) {
   const q = values.get("q");
-  const { answers, left, right, concordance } = await ask("lookup", { q, limit: LINES });
-  const answer = answers.find((each) => each.view === view);
+  const part = Object.keys(PARTS).find((name) => name === values.get("part"));
+  const [found, studied] = await Promise.all([
+    ask("lookup", { q, where: where(), ...(part ? { k: 0, limit: 0 } : { limit: SAMPLE }) }),
+    part && PARTS[part]({ q, where: where() }, values),
+  ]);
+  const answer = found.answers.find((each) => each.view === view);
   const isKnown = answer.origin !== "unknown";
-  const paired = async (sections) => h("div.columns.paired", {}, await Promise.all(sections));
-  const length = [...q].length;
   const content = [
     span(answer),
     h(
       "p.lead",
       {},
-      h("strong", {}, counted(answer.count, "occurrence")),
-      length > LONGEST_HEADING && ` of these ${counted(length, "character")}`,
-      ` · ${ORIGINS[answer.origin]}`,
-      group(answer),
+      hasText && occurrences(answer, found.selected),
+      ORIGINS[answer.origin],
+      hasText && group(answer),
+      found.like_pattern && [" · ", h("a.link", { href: inView("explore", { pattern: q }) }, "Search it as a pattern")],
       isKnown && h("a.button", { href: inView("seeds", { seed: q }) }, "Grow a list"),
     ),
-    glossary(answer.origin, "group", "shortest", "cluster", "view"),
+    glossary(...(WORDS_OF_PARTS[part] ?? []), answer.origin, "group", "shortest", "cluster", "view"),
+    hasText && partTabs("overview", Object.keys(PARTS), part),
+    studied ?? (await overview(q, found, isKnown)),
+  ];
+  return { content, mark: isKnown ? { cluster: answer.cluster, string: q } : undefined, title: q };
+}
+
+function occurrences({ string, count }, selected) {
+  const { length } = [...string];
+  return [
+    h("strong", {}, counted(selected, "occurrence")),
+    length > LONGEST_HEADING && ` of these ${counted(length, "character")}`,
+    where().length > 0 && ` under the filter, ${number(count)} in all`,
+    " · ",
+  ];
+}
+
+async function overview(q, { answers, left, right, concordance, selected }, isKnown) {
+  const paired = async (sections) => h("div.columns.paired", {}, await Promise.all(sections));
+  return [
     isKnown && (await paired(answers.map((each) => neighbors(q, each)))),
-    answer.count > 0 && [
+    selected > 0 && [
       await paired([
         side("Left", q, left, (symbol) => joined(symbol, q)),
         side("Right", q, right, (symbol) => joined(q, symbol)),
       ]),
-      await lines(q, concordance, answer.count),
+      await sampleOfLines({ q, where: where() }, concordance, selected),
     ],
   ];
-  return { content, mark: isKnown ? { cluster: answer.cluster, string: q } : undefined, title: q };
 }
 
 /** The string within its representative: what stands around it in every occurrence. */
@@ -75,12 +98,6 @@ function group({ string, group, extent, representative }) {
   ];
 }
 
-const barColumn = (share) => ({
-  name: "share",
-  heading: "",
-  cell: (row) => h("span.bar", { "--share": Math.max(0, share(row)) }),
-});
-
 async function neighbors(q, { view, neighbors, cluster, members }) {
   const columns = [
     { name: "string", heading: "Neighbor", cell: (row) => phraseLink(row.string) },
@@ -92,7 +109,7 @@ async function neighbors(q, { view, neighbors, cluster, members }) {
   return h(
     "section.neighbors.bars",
     { "aria-label": `Neighbors in ${view}` },
-    heading(`Neighbors in ${view}`, VIEW_MEANINGS[view]),
+    heading(`Neighbors in ${view}`, where().length ? "in the whole corpus" : VIEW_MEANINGS[view]),
     await table({ ...source, columns, noun: "neighbor", label: "CSV" }),
     chips([clusterLink(cluster, view), ...members.slice(0, 3).map((member) => phraseLink(member))]),
   );
@@ -109,29 +126,12 @@ async function side(name, q, { symbols, distinct }, extended) {
     { name: "figure", heading: "Occurrences", cell: (row) => number(row.occurrences) },
   ];
   const [which, given] = [name.toLowerCase(), { rows: symbols.slice(0, CONTEXTS), total: distinct }];
-  const source = { name: `${which}-contexts`, call: "side", field: "symbols", values: { q, side: which }, given };
+  const values = { q, side: which, where: where() };
+  const source = { name: `${which}-contexts`, call: "side", field: "symbols", values, given };
   return h(
     `section.side.bars.${gap ? "words" : "characters"}`,
     { "aria-label": `${name} contexts` },
     heading(`${name} contexts`),
     await table({ ...source, columns, noun: "context", size: CONTEXTS, sizeName: which, label: "CSV" }),
   );
-}
-
-function source({ title, id, document }) {
-  const name = printable(title || id || `document ${document}`);
-  return h("cite", { title: name }, name);
-}
-
-const LINE_COLUMNS = [
-  { name: "before", heading: "Before", cell: (line) => h("span", {}, printable(line.before) + gap) },
-  { name: "match", heading: "String", cell: (line) => h("mark", {}, printable(line.string)) },
-  { name: "after", heading: "After", cell: (line) => gap + printable(line.after) },
-  { name: "source", heading: "Document", cell: source },
-];
-
-async function lines(q, rows, total) {
-  const listed = { name: "concordance", call: "concordance", values: { q }, given: { rows, total }, size: LINES };
-  const list = await table({ ...listed, columns: LINE_COLUMNS, noun: "line", whilePart: "a sample" });
-  return h("section", {}, heading("Concordance"), list);
 }

@@ -8,13 +8,13 @@ import { action } from "./warning.js";
 
 /**
  * Download and copy, of all the rows of a call. `values` may be a function, which is read at the click.
- * With a `review`, the file has its decisions.
+ * With a `review`, the file has its decisions, and they steer the rows as they do in the table.
  */
 export function tableTools({ name, call, values, review, label = "Download CSV", copy }) {
-  const asked = (format) => ({ ...(values.call?.() ?? values), format, review: review?.name });
+  const asked = (format) => ({ ...(values.call?.() ?? values), format, ...review?.values() });
   const onclick = action(() => download(name, call, asked("csv"), review?.upload()));
   return [
-    copy && copyButton(copy, async () => (await ask(call, asked("strings"))).strings),
+    copy && copyButton(copy, async () => (await ask(call, asked("strings"), review?.upload())).strings),
     h("button.download", { onclick, title: `Download all of ${name}.csv` }, label),
   ];
 }
@@ -28,22 +28,25 @@ export function tableTools({ name, call, values, review, label = "Download CSV",
  * noun      what a row is
  * size      how many rows at first; the address remembers more under `sizeName`
  * given     {rows, total}: the first rows, if they are at hand already
- * review    adds Accept and Reject; `skip(row)` leaves rows out as they come
+ * from      the place of the first row, if some are passed over
+ * sample    the `given` rows are an even sample, which does not grow
+ * review    adds Accept and Reject
  * tools     false if the page shows `tableTools` itself
- * whilePart is said while only some rows show, and `empty` if there are none
+ * empty     is said if there are no rows
  */
 export async function table(options) {
-  const { name, call, field = call, values, upload, noun, size = 100, sizeName = "limit", given, review, skip } = options;
+  const { name, call, field = call, noun, size = 100, sizeName = "limit", given, from = 0, sample, review } = options;
+  // Later rows follow the decisions as they are now, or they would repeat or miss some of the first.
+  const [values, upload] = [{ ...options.values, ...review?.values() }, options.upload ?? review?.steering()];
   const columns = review ? [review.column, ...options.columns] : options.columns;
   const [body, count] = [h("tbody"), h("span.count", { "aria-live": "polite" })];
   const more = h("button.more", { onclick: action(showMore) }, "Show more");
-  let [read, total, isGrowing] = [0, null, false];
-  const hasMore = () => total === null || read < total;
+  let [read, total, isGrowing] = [from, null, false];
+  const hasMore = () => !sample && (total === null || read < total);
 
   function add(rows) {
     for (const row of rows) {
       const place = read++;
-      if (skip?.(row)) continue;
       const cells = columns.map((column) => h(`td.${column.name}`, {}, column.cell(row, place)));
       const line = body.appendChild(h("tr", {}, cells));
       review?.attach(line, row);
@@ -52,18 +55,18 @@ export async function table(options) {
 
   async function growTo(wanted) {
     while (body.childElementCount < wanted && hasMore()) {
-      const limit = Math.min(Math.max(wanted - body.childElementCount, skip ? size : 1), served.limits.rows);
+      const limit = Math.min(wanted - body.childElementCount, served.limits.rows);
       const answer = await ask(call, { ...values, start: read, limit }, upload);
       add(answer[field]);
-      total = answer.more ? (answer.total ?? total) : read;
+      total = answer.total ?? total;
     }
   }
 
   function describe() {
     const shown = body.childElementCount;
     const all = total === null ? `more ${noun}s` : counted(total, noun);
-    const notes = [read > shown && `${number(read - shown)} hidden`, hasMore() && options.whilePart];
-    count.textContent = [shown === total ? all : `${number(shown)} of ${all}`, ...notes].filter(Boolean).join(" · ");
+    const some = from && shown ? `${number(from + 1)} to ${number(read)}` : number(shown);
+    count.textContent = shown === total ? all : `${some} of ${all}${sample ? " · an even sample" : ""}`;
     more.hidden = !hasMore();
   }
 

@@ -22,7 +22,7 @@ const apply = () => go(changed({ ...typed(), limit: null }));
 const inputs = eachFilter((name) => h("input", { id: name, inputmode: "numeric", placeholder: "any", onchange: apply }));
 const typed = () => eachFilter((name) => inputs[name].value.trim() || null);
 
-const review = served.index && new Review("terms");
+const review = served.reviews.terms && new Review("terms");
 const source = { name: "terms", call: "terms", review };
 const frame = framed((choices, list) =>
   h(
@@ -47,7 +47,7 @@ export async function termsPage() {
     await matchCluster();
     const values = { ...eachFilter((name) => current().values.get(name)), view: currentView() };
     const empty = "No term meets these conditions.";
-    return table({ ...source, values, columns: COLUMNS, noun: "term", skip: review.skip, tools: false, empty });
+    return table({ ...source, values, columns: COLUMNS, noun: "term", tools: false, empty });
   });
   const page = frame([viewChoice(), Review.showing()], list);
   function show() {
