@@ -154,6 +154,13 @@ def to_unit_nibbles(rows: Floats, spreads: Floats) -> NibbleRows:
     return NibbleRows(codes, _unit_scales(_unpacked(codes, spreads), steps > 0), spreads)
 
 
+def to_nibbles(rows: Floats, spreads: Floats) -> NibbleRows:
+    """They keep their lengths."""
+    rounded = to_unit_nibbles(rows, spreads)
+    rounded.scales *= np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return rounded
+
+
 def nibble_width(rank: int) -> int:
     return (rank + 1) // 2
 

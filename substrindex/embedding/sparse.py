@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints, frozen
-from substrindex.embedding.quantization import ByteRows
+from substrindex.embedding.quantization import ByteRows, NibbleRows
 from substrindex.runtime.kernels import compiled, fastest, kernel, prefetch, unsigned
 
 
@@ -27,12 +27,15 @@ def select_rows(rows: Rows, block: slice) -> Rows:
     return Rows(bounds[block.start : block.stop + 1] - entries.start, columns[entries], values[entries])
 
 
-def multiply(rows: Rows, table: Floats | ByteRows) -> Floats:
+def multiply(rows: Rows, table: Floats | ByteRows | NibbleRows) -> Floats:
     """rows @ table, the same to the last bit whether it is compiled or not."""
     used = rows.columns[rows.bounds[0] : rows.bounds[-1]]
     if len(used) and not 0 <= used.min() <= used.max() < len(table):  # Columns may come from a file.
         raise IndexError("a column is outside the table")
-    if isinstance(table, ByteRows):
+    if isinstance(table, NibbleRows):
+        distinct, columns = np.unique(rows.columns, return_inverse=True)
+        rows, table = rows._replace(columns=columns.astype(np.int32)), table.take(distinct)
+    elif isinstance(table, ByteRows):
         rows, table = rows._replace(values=rows.values * table.scales.take(rows.columns, mode="clip")), table.codes
     product = np.zeros((len(rows.bounds) - 1, table.shape[1]), np.float32)
     fastest(_multiply, 3 * len(rows.columns))(rows, frozen(np.ascontiguousarray(table).view()), product)

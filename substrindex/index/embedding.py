@@ -7,9 +7,9 @@ import numpy as np
 from substrindex.arrays import Floats
 from substrindex.embedding.contexts import Surroundings
 from substrindex.embedding.projection import ContextModel, Embedding, SpellingModel
-from substrindex.embedding.quantization import to_bytes
+from substrindex.embedding.quantization import column_spreads, to_bytes, to_nibbles
 from substrindex.index.settings import ViewSettings, save_view_settings
-from substrindex.index.vectors import load_table, save_table
+from substrindex.index.vectors import LOWEST_COARSE_RANK, load_table, save_table
 from substrindex.store import Store
 from substrindex.suffixes.tree import Tree
 from substrindex.words.sequence import WordSequence
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from substrindex.store.writer import Writer
 
 
-def save_embedding(out: "Writer", view: str, embedding: Embedding, context_names: list[str]) -> None:
+def save_embedding(
+    out: "Writer", view: str, embedding: Embedding, context_names: list[str], coarse: bool = False
+) -> None:
+    """coarse: give the pieces four bits a number, as a model does."""
     contexts, spelling, at = embedding.contexts, embedding.spelling, f"views/{view}/"
     _save_rounded(out, at + "projection", embedding.projection)
     out.put(at + "mean", embedding.mean)
@@ -31,7 +34,7 @@ def save_embedding(out: "Writer", view: str, embedding: Embedding, context_names
     settings = ViewSettings(context_names, contexts.occurrences, None, None)
     if spelling:
         out.put(at + "piece_table", spelling.table)
-        _save_rounded(out, at + "piece_vectors", spelling.vectors)
+        _save_rounded(out, at + "piece_vectors", spelling.vectors, coarse)
         settings = settings._replace(longest_inner=spelling.longest_inner, spelling_weight=spelling.weight)
     save_view_settings(out, view, settings)
 
@@ -48,8 +51,12 @@ def load_embedding(store: Store, view: str, settings: ViewSettings, tree: Tree, 
     return Embedding(contexts, _load_rounded(store, at + "projection"), store[at + "mean"], spelling)
 
 
-def _save_rounded(out: "Writer", name: str, table: Floats) -> None:
-    save_table(out, name, lambda rows: to_bytes(table[rows]), np.arange(len(table)))
+def _save_rounded(out: "Writer", name: str, table: Floats, coarse: bool = False) -> None:
+    if coarse and table.shape[1] >= LOWEST_COARSE_RANK:
+        spreads = column_spreads(table)
+        save_table(out, name, lambda rows: to_nibbles(table[rows], spreads), np.arange(len(table)))
+    else:
+        save_table(out, name, lambda rows: to_bytes(table[rows]), np.arange(len(table)))
 
 
 def _load_rounded(store: Store, name: str) -> Floats:

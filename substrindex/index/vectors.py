@@ -18,14 +18,14 @@ from substrindex.embedding.quantization import (
 )
 from substrindex.runtime.workers import slices
 from substrindex.store import Store
-from substrindex.words.wholeness import FRAGMENT_TIER, TIERS
+from substrindex.words.wholeness import FRAGMENT_TIER, TIERS, WHOLE_TIER
 
 if TYPE_CHECKING:
     from substrindex.store.writer import Writer
 
 Rounded = TypeVar("Rounded", ByteRows, NibbleRows)
 
-_LOWEST_COARSE_RANK = 32
+LOWEST_COARSE_RANK = 32
 """With fewer numbers in a row, the errors of four bits do not cancel, and there is little to save."""
 _SPREAD_SAMPLE = 4096
 _BLOCK = 2048
@@ -52,7 +52,7 @@ class Vectors(NamedTuple):
 
 
 def save_vectors(out: "Writer", view: str, vectors: Floats, tiers: Ints, clustering: Clustering) -> None:
-    """`vectors` and `tiers` have one row for each group. A fragment gets four bits a number, and a phrase eight."""
+    """`vectors` and `tiers` have one row for each group. A whole phrase gets eight bits a number, and others four."""
     spreads = column_spreads(vectors[:: len(vectors) // _SPREAD_SAMPLE + 1])
     _save_rows(
         out,
@@ -94,7 +94,7 @@ def save_added_vectors(
 def save_chosen_vectors(
     out: "Writer", view: str, old: MixedRows, rows: Ints, tiers: Ints, clustering: Clustering
 ) -> None:
-    """For a model, where group i has `old[rows[i]]`. Phrases too get four bits a number."""
+    """For a model, where group i has `old[rows[i]]`. Whole phrases too get four bits a number."""
     spreads = column_spreads(old[rows[:: len(rows) // _SPREAD_SAMPLE + 1]])
     _save_rows(
         out,
@@ -107,7 +107,7 @@ def save_chosen_vectors(
 
 
 def _is_coarse(tiers: Ints, rank: int) -> Array:
-    is_coarse: Array = (tiers == FRAGMENT_TIER) & (rank >= _LOWEST_COARSE_RANK)
+    is_coarse: Array = (tiers != WHOLE_TIER) & (rank >= LOWEST_COARSE_RANK)
     return is_coarse
 
 
@@ -144,12 +144,13 @@ def _save_rows(
     out.put(at + "places", np.where(is_coarse, -np.cumsum(is_coarse), np.cumsum(~is_coarse) - 1).astype(np.int32))
     save_table(out, at + "fine", fine, groups[~is_coarse])
     save_table(out, at + "coarse", coarse, groups[is_coarse])
-    out.put(at + "coarse/spreads", coarse(groups[:0]).spreads)
 
 
 def save_table(out: "Writer", name: str, rounded: Callable[[Ints], ByteRows | NibbleRows], rows: Ints) -> None:
     """The rows are rounded a block at a time, as they are written."""
-    like, scales = rounded(rows[:0]).codes, np.empty(len(rows), np.float32)
+    empty, scales = rounded(rows[:0]), np.empty(len(rows), np.float32)
+    if isinstance(empty, NibbleRows):
+        out.put(f"{name}/spreads", empty.spreads)
 
     def blocks() -> Iterator[Array]:
         for block in slices(len(rows), _BLOCK):
@@ -157,18 +158,26 @@ def save_table(out: "Writer", name: str, rounded: Callable[[Ints], ByteRows | Ni
             scales[block] = table.scales
             yield table.codes
 
-    out.put_blocks(f"{name}/codes", (len(rows), like.shape[1]), like.dtype, blocks())
+    out.put_blocks(f"{name}/codes", (len(rows), empty.codes.shape[1]), empty.codes.dtype, blocks())
     out.put(f"{name}/scales", scales)  # By its turn, it has been filled.
 
 
-def load_table(store: Store, name: str) -> ByteRows:
+def load_table(store: Store, name: str) -> ByteRows | NibbleRows:
+    return _load_nibbles(store, name) if f"{name}/spreads" in store else _load_bytes(store, name)
+
+
+def _load_bytes(store: Store, name: str) -> ByteRows:
     return ByteRows(store[f"{name}/codes"], store[f"{name}/scales"])
+
+
+def _load_nibbles(store: Store, name: str) -> NibbleRows:
+    return NibbleRows(store[f"{name}/codes"], store[f"{name}/scales"], store[f"{name}/spreads"])
 
 
 def load_vectors(store: Store, view: str) -> tuple[Vectors, Clustering]:
     at = f"views/{view}/"
-    coarse = NibbleRows(*(store[f"{at}vectors/coarse/{name}"] for name in ("codes", "scales", "spreads")))
-    vectors = MixedRows(load_table(store, at + "vectors/fine"), coarse, store[at + "vectors/places"])
+    fine, coarse = _load_bytes(store, at + "vectors/fine"), _load_nibbles(store, at + "vectors/coarse")
+    vectors = MixedRows(fine, coarse, store[at + "vectors/places"])
     return (
         Vectors(vectors, store[at + "groups"], store[at + "rows"], store[at + "tier_bounds"]),
         Clustering(store[at + "centroids"], store[at + "labels"], store[at + "splits"]),

@@ -15,16 +15,19 @@ from substrindex.corpus.alphabet import find_borders
 from substrindex.corpus.documents import Document
 from substrindex.corpus.text import encode_corpus
 from substrindex.embedding.projection import Embedding
+from substrindex.embedding.sketches import sign_bytes
 from substrindex.errors import OptionError
 from substrindex.index.addition import save_model_history
 from substrindex.index.documents import Documents, save_documents
 from substrindex.index.embedding import save_embedding
 from substrindex.index.groups import save_groups
 from substrindex.index.settings import ModelSettings, save_characters, save_model_settings, save_provenance
+from substrindex.index.sketches import save_sketches
 from substrindex.index.text import save_alphabet, save_text, save_tree
 from substrindex.index.vectors import Clustering, save_chosen_vectors
 from substrindex.index.words import save_given_words, save_phrases, save_word_model, save_words
 from substrindex.model.hashes import frequent_words, only_pieces, piece_counts
+from substrindex.model.sketching import choose_sketched, sketch_view
 from substrindex.model.trie import build_trie
 from substrindex.model.vocabulary import Vocabulary, choose_vocabulary
 from substrindex.query.handle import guarded
@@ -40,9 +43,10 @@ from substrindex.words.wholeness import Phrases
 
 _LEAST_SPELLED, _LEAST_HASHED = 5, 3
 """The default counts. A word model has nothing rarer than the second, so the model splits text as the index does."""
-_BYTES = 38_000_000
-"""Words and whole phrases are kept whatever they take. Other strings fill the file up to about this size."""
-_STRING_BYTES, _STRING_VIEW_BYTES, _PIECE_BYTES = 110, 20, 36
+_BYTES = 39_500_000
+"""Words and whole phrases are kept whatever they take. Other strings and sketches fill the file to about this size."""
+_SKETCHES_SHARE = 0.21
+_STRING_BYTES, _STRING_VIEW_BYTES, _PIECE_BYTES, _SKETCH_BYTES, _SKETCH_VIEW_BYTES = 97, 20, 36, 8, 3
 """Apart from the numbers of the vectors."""
 
 
@@ -65,7 +69,8 @@ def _write_model(index: Index, path: Path, min_count: int | None) -> None:
     index.store.check_all()
     with writing(path, "index") as out, start_workers() as workers:
         embeddings = _without_contexts(views, counts.least_hashed)
-        vocabulary = choose_vocabulary(text, counts.least_spelled, _room_for_strings(views, embeddings))
+        room = _Room(views, embeddings)
+        vocabulary = choose_vocabulary(text, counts.least_spelled, room.strings)
         if not vocabulary.strings:
             raise OptionError(f"{index.path.name} has no string {counts.least_spelled:,} times; lower --min-count")
         tiers = _save_vocabulary(out, text, vocabulary, workers).tiers()
@@ -74,7 +79,11 @@ def _write_model(index: Index, path: Path, min_count: int | None) -> None:
         for view, embedding in zip(views, embeddings, strict=True):
             clustering = Clustering(view.centroids, view.labels[vocabulary.groups], view.splits)
             save_chosen_vectors(out, view.name, view.vectors, view.rows[vocabulary.groups], tiers, clustering)
-            save_embedding(out, view.name, embedding, view.settings.contexts)
+            save_embedding(out, view.name, embedding, view.settings.contexts, coarse=True)
+        sketched = choose_sketched(
+            text, vocabulary, counts.least_spelled, room.sketches_beside(len(vocabulary.strings))
+        )
+        save_sketches(out, sketched.hashes, {view.name: sketch_view(view, sketched, workers) for view in views})
         save_characters(out, text.settings.characters)
         save_provenance(out, options, False, text.settings.added)
         save_model_settings(out, counts)
@@ -95,13 +104,23 @@ def _without_contexts(views: list[StoredView], min_count: int) -> list[Embedding
     return embeddings
 
 
-def _room_for_strings(views: list[StoredView], embeddings: list[Embedding]) -> int:
-    model = views[0].text.word_model
-    taken = sum(array.nbytes for array in (model.table, *model.weights, model.reserved)) if model else 0
-    taken += sum(view.centroids.nbytes for view in views)
-    taken += sum(len(each.spelling.vectors) * (len(each.mean) + _PIECE_BYTES) for each in embeddings if each.spelling)
-    each_string = _STRING_BYTES + sum(_STRING_VIEW_BYTES + view.vectors.shape[1] // 2 for view in views)
-    return max(_BYTES - taken, 0) // each_string
+class _Room:
+    """How many strings and sketches fit beside what every model holds."""
+
+    def __init__(self, views: list[StoredView], embeddings: list[Embedding]) -> None:
+        model, ranks = views[0].text.word_model, [view.vectors.shape[1] for view in views]
+        pieces = len(embeddings[0].spelling.vectors) if embeddings[0].spelling else 0
+        taken = sum(array.nbytes for array in (model.table, *model.weights, model.reserved)) if model else 0
+        taken += sum(view.centroids.nbytes for view in views) + sum(
+            pieces * (_PIECE_BYTES + rank // 2) for rank in ranks
+        )
+        self._free, self._for_sketches = _BYTES - taken, int(_SKETCHES_SHARE * _BYTES) if pieces else 0
+        self._string = _STRING_BYTES + sum(_STRING_VIEW_BYTES + rank // 2 for rank in ranks)
+        self._sketch = _SKETCH_BYTES + sum(_SKETCH_VIEW_BYTES + sign_bytes(rank) for rank in ranks)
+        self.strings = max(self._free - self._for_sketches, 0) // self._string
+
+    def sketches_beside(self, strings: int) -> int:
+        return max(min(self._for_sketches, self._free - strings * self._string), 0) // self._sketch
 
 
 def _save_vocabulary(out: Writer, old: StoredText, vocabulary: Vocabulary, workers: Workers) -> Phrases:

@@ -12,6 +12,7 @@ from substrindex.errors import OptionError, StoreError, SubstrindexError, is_cal
 from substrindex.index.addition import load_builds
 from substrindex.index.settings import is_model
 from substrindex.query.model_text import ModelText
+from substrindex.query.model_view import ModelView
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
 from substrindex.store import Store
@@ -36,7 +37,8 @@ class Handle:
         self.is_model = is_model(store)
         """Whether the file is an export `--to model`, which has no text."""
         text = ModelText(store) if self.is_model else StoredText(store)
-        views: dict[str | None, StoredView] = {name: StoredView(text, name) for name in text.settings.views}
+        view_type = ModelView if self.is_model else StoredView
+        views: dict[str | None, StoredView] = {name: view_type(text, name) for name in text.settings.views}
         self.views: tuple[str, ...] = tuple(text.settings.views)
         self._open: dict[str | None, StoredView] | None = views | {None: views[self.views[0]]}
         self._store: Store | None = store

@@ -92,8 +92,11 @@ class StoredView(ViewContents):
         clusters = self.labels.take(batch.groups)
         (others,) = (batch.groups == NO_GROUP).nonzero()
         if len(others):
-            clusters[others] = self.classify(finite(self.computed_vectors(batch, others)))
+            clusters[others] = self.computed_clusters(batch, others)
         return clusters
+
+    def computed_clusters(self, batch: Batch, rows: Ints) -> Ints:
+        return self.classify(finite(self.computed_vectors(batch, rows)))
 
     def classify(self, vectors: Floats) -> Ints:
         nearest_ones = [nearest(vectors[block], self.centroids) for block in slices(len(vectors), 512)]

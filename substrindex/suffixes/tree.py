@@ -29,7 +29,7 @@ class Tree(NamedTuple):
 
 
 def build_tree(
-    text: Ints, suffixes: Ints, nodes: Ints, groups: Ints, max_length: int, space: "Space", slots_a_node: float = 2
+    text: Ints, suffixes: Ints, nodes: Ints, groups: Ints, max_length: int, space: "Space", slots_a_node: float = 1.75
 ) -> tuple[Tree, Ints]:
     """The tree, and the slot of each node."""
     slots = space.zeros((int(slots_a_node * len(nodes)) + 2, _COLUMNS), suffixes.dtype)
