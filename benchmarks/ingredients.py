@@ -38,7 +38,7 @@ ALL_GROUPS_ALIKE = [
 STEPS = {
     "the paper's adjacent counts, at any length": recipe(lambda _: PAPER) + NO_SPELLING,
     "+ weighting": recipe(lambda ours: replace(ours, contexts=PAPER.contexts)) + NO_SPELLING + ALL_GROUPS_ALIKE,
-    "+ segments, a window and passages as contexts": NO_SPELLING + ALL_GROUPS_ALIKE,
+    "+ words, a window and passages as contexts": NO_SPELLING + ALL_GROUPS_ALIKE,
     "+ fitting to whole phrases": NO_SPELLING,
     "+ spelling, learnt from frequent phrases": NO_RARE_WORDS,
     "+ rare words as examples (the default)": [],

@@ -19,6 +19,7 @@ _CALLS = 20
 def library_races(drawn: Drawn, folder: Path) -> Iterator[Race]:
     peers = Peers(drawn)
     yield from _of_the_text(drawn, peers)
+    yield from _of_words(drawn, peers)
     for view in drawn.index.views:
         for kind, strings in drawn.strings.items():
             for race in _of_strings(drawn.index, view, kind, strings, peers):
@@ -40,6 +41,27 @@ def _of_the_text(drawn: Drawn, peers: Peers) -> Iterator[Race]:
             yield Race(f"batch counts {kind}", once(partial(index.counts, strings), len(strings)), counting, "string")
         for call in (index.concordance, index.sides, index.completions):
             yield Race(f"call {call.__name__} {kind}", each(call, few), counting + unpickling(call, few))
+
+
+def _of_words(drawn: Drawn, peers: Peers) -> Iterator[Race]:
+    index, lines = drawn.index, drawn.sentences * 30
+    for kind, texts in {"sentences": drawn.sentences, "documents": drawn.documents[:100]}.items():
+        ours = each(index.segment, texts, sum(map(len, texts)))
+        yield Race(f"call segment {kind}", ours, peers.tokenizing(texts), "character")
+    many = once(lambda: sum(map(len, index.segment_many(lines))), sum(map(len, lines)))
+    for rival in (peers.tokenizing(drawn.sentences), peers.splitting_into_pieces(lines)):
+        yield Race("batch segment_many sentences", many, rival, "character")
+    terms = [term for term in drawn.terms if term.isalnum()][:_CALLS]
+    asked = {
+        index.collocations: terms,
+        index.search: [f"* {term}" if drawn.unit == "word" else f"*{term}" for term in terms],
+    }
+    for call, strings in (asked | {index.document: range(min(_CALLS, index.info().documents))}).items():
+        yield Race(f"call {call.__name__}", each(call, strings), peers.counting(terms) + unpickling(call, strings))
+    yield Race("call variants", each(index.variants, [1000]), peers.ranking())
+    vectorizer, texts = substrindex.TextVectorizer(index), drawn.documents[:200]
+    ours = once(lambda: vectorizer.fit_transform(texts), sum(map(len, texts)))
+    yield Race("batch TextVectorizer", ours, peers.counting_characters(texts), "character")
 
 
 def _of_strings(index: substrindex.Index, view: str, kind: str, strings: list[str], peers: Peers) -> Iterator[Race]:
@@ -81,12 +103,9 @@ def _of_running_text(drawn: Drawn, view: str, peers: Peers) -> Iterator[Race]:
         few_size = sum(map(len, few))
         rival = peers.tokenizing(few) + unpickling(features, few, few_size)
         yield Race(f"call class_features {kind}", each(features, few, few_size), rival, "character")
-    if hasattr(drawn.index, "annotate_many"):  # So that a release without it can be timed too.
-        lines = drawn.sentences * 3
-        many = each(
-            lambda texts: sum(map(len, drawn.index.annotate_many(texts, view=view))), [lines], sum(map(len, lines))
-        )
-        yield Race("batch annotate_many sentences", many, peers.tokenizing(lines[:200]), "character")
+    lines = drawn.sentences * 3
+    many = once(lambda: sum(map(len, drawn.index.annotate_many(lines, view=view))), sum(map(len, lines)))
+    yield Race("batch annotate_many sentences", many, peers.tokenizing(lines[:200]), "character")
     texts = drawn.documents[:200]
     size, mecab = sum(map(len, texts)), peers.tokenizing(texts[:40])
     yield Race("call annotate kept", once(lambda: list(map(annotate, texts)), size), mecab, "character")

@@ -12,9 +12,9 @@ from benchmarks.shared.races import Race, Rival, Work
 
 _MECAB = """
 import fugashi, sys
-tagger = fugashi.Tagger()
+tagger = fugashi.Tagger("-Owakati")
 for line in open(sys.argv[1], encoding="utf-8"):
-    print(" ".join([word.surface for word in tagger(line)]))
+    print(tagger.parse(line))
 """
 _BUILD_IMPORTS = "import numpy, h5py, typer, numba, scipy.cluster.hierarchy; numba.njit(lambda: 0)()"
 
@@ -43,11 +43,16 @@ def command_races(drawn: Drawn, folder: Path) -> Iterator[Race]:
     yield race("terms 100")
     yield race("terms 10000", "-n", 10_000)
     yield race("expand", "--", *drawn.terms[:3])
+    yield race("variants")
+    yield race("collocations", "--", drawn.terms[0])
+    yield race("search", "--", f"* {drawn.terms[0]}" if drawn.unit == "word" else f"*{drawn.terms[0]}")
+    yield race("segment sentence", f"--text={drawn.sentences[0]}")
     yield race("annotate sentence", f"--text={drawn.sentences[0]}")
 
     text = folder / "text.txt"
     text.write_text("\n".join(drawn.documents), encoding="utf-8")
     mecab = _IMPORTS + Rival("MeCab", _process(sys.executable, "-c", _MECAB, text))
+    yield race("segment file", text, rival=mecab)
     yield race("annotate file", text, rival=mecab)
     yield race("annotate --json", text, "--json", rival=mecab)
     for name, options in export_options(drawn, folder).items():

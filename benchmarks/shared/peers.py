@@ -1,5 +1,6 @@
 """What a user would call in place of the library. Each peer is set up when a race first needs it."""
 
+import io
 from functools import cached_property
 
 import numpy as np
@@ -32,9 +33,32 @@ class Peers:
 
     def tokenizing(self, texts: list[str]) -> Rival:
         def tokenize(text: str) -> list[str]:
-            return [word.surface for word in self._tagger(text)]
+            return self._tagger.parse(text).split()
 
         return Rival("MeCab", lambda: self._tagger and each(tokenize, texts, sum(map(len, texts)))())
+
+    def counting_characters(self, texts: list[str]) -> Rival:
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
+        vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3))
+        return Rival("TfidfVectorizer", once(lambda: vectorizer.fit_transform(texts), sum(map(len, texts))))
+
+    def splitting_into_pieces(self, texts: list[str]) -> Rival:
+        """A batch, on all cores."""
+        size = sum(map(len, texts))
+        return Rival(
+            "SentencePiece", lambda: self._pieces and once(lambda: self._pieces.encode(texts, out_type=str), size)()
+        )
+
+    @cached_property
+    def _pieces(self):
+        import sentencepiece
+
+        model, lines = io.BytesIO(), (line for text in self._drawn.documents for line in text.split("\n") if line)
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=lines, model_writer=model, vocab_size=8000, hard_vocab_limit=False, minloglevel=2
+        )
+        return sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
 
     @cached_property
     def _fm_index(self):
@@ -63,4 +87,4 @@ class Peers:
     def _tagger(self):
         import fugashi
 
-        return fugashi.Tagger()
+        return fugashi.Tagger("-Owakati")

@@ -81,7 +81,7 @@ def normalize_joined(text: str, bounds: Ints, mode: Normalization) -> tuple[Ints
     points = code_points(text)
     if mode == "none":
         return points, None
-    mapped = _one_to_one(mode)(points)
+    mapped = plain_forms(mode)(points)
     hard = np.flatnonzero(mapped < 0)
     if not len(hard):
         return mapped, None
@@ -111,12 +111,13 @@ _normalize_run = lru_cache(4096)(normalize)
 
 
 @cache
-def _one_to_one(mode: Normalization) -> PointTable:
+def plain_forms(mode: Normalization) -> PointTable:
+    """Each character's normal form; negative where that is not one character, or may depend on its neighbors."""
     return PointTable(partial(_single_replacement, mode=mode))
 
 
 def _single_replacement(character: str, mode: Normalization) -> int:
-    if joins_previous(character):
+    if mode != "none" and joins_previous(character):
         return _JOINS
     normalized = normalize(character, mode)
     return ord(normalized) if len(normalized) == 1 else _EXPANDS

@@ -11,7 +11,8 @@ import numpy as np
 from substrindex.arrays import Ints, frozen
 from substrindex.corpus.kinds import SCRIPT, point_kinds
 from substrindex.embedding.sparse import Rows
-from substrindex.runtime.kernels import compiled, fastest, kernel
+from substrindex.runtime.kernels import fastest, kernel
+from substrindex.words.hashes import hash_table, probe
 
 _SUFFIX, _PREFIX, _INNER, _SHAPE = range(1, 5)
 _SUFFIX_WEIGHT, _PREFIX_WEIGHT, _INNER_WEIGHT, _SHAPE_WEIGHT = 1.5, 0.5, 0.7, 1.0
@@ -74,28 +75,7 @@ def _list_pieces(spellings: Spellings, shapes: Ints, longest_inner: int, out: Ro
         out.bounds[row + 1] = used
 
 
-def piece_table(hashes: Ints) -> Ints:
-    """A hash table with a (hash, column + 1) row for each of these distinct hashes, and zeros elsewhere."""
-    table = np.zeros((2 * len(hashes) + 1, 2), np.int64)
-    compiled(_fill)(table, hashes)
-    return frozen(table)
-
-
-@kernel(inline=True)
-def _probe(table: Ints, value: int) -> int:
-    slot = (value >> 31) * len(table) >> 31
-    for _ in range(len(table)):
-        if table[slot, 0] == value or table[slot, 1] == 0:
-            break
-        slot = slot + 1 if slot + 1 < len(table) else 0
-    return slot
-
-
-@kernel()
-def _fill(table: Ints, hashes: Ints) -> None:
-    for column in range(len(hashes)):
-        slot = _probe(table, hashes[column])
-        table[slot, 0], table[slot, 1] = hashes[column], column + 1
+piece_table = hash_table
 
 
 def known_pieces(pieces: Rows, table: Ints) -> Rows:
@@ -111,7 +91,7 @@ def _keep_known(pieces: Rows, table: Ints, out: Rows) -> None:
     for row in range(len(pieces.bounds) - 1):
         spelled = False
         for i in range(pieces.bounds[row], pieces.bounds[row + 1]):
-            column = table[_probe(table, pieces.columns[i]), 1] - 1
+            column = table[probe(table, pieces.columns[i]), 1] - 1
             out.columns[used], out.values[used] = column, pieces.values[i]
             used += column >= 0
             spelled |= (column >= 0) & (i > pieces.bounds[row]) & (pieces.columns[i] != _SPACE)

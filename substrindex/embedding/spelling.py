@@ -8,13 +8,14 @@ import numpy as np
 from substrindex.arrays import Array, Floats, Ints, aligned_zeros, bounds_of, frozen
 from substrindex.corpus.alphabet import Alphabet
 from substrindex.corpus.normalization import code_points
-from substrindex.embedding.pieces import Spellings, known_pieces, piece_table, pieces_of
+from substrindex.embedding.pieces import Spellings, known_pieces, pieces_of
 from substrindex.embedding.sparse import Rows, add_transposed, multiply, select_rows
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers, slices
+from substrindex.words.hashes import hash_table
 
-_MIN_EXAMPLES = 12
-_FEW_WORDS = 5000
+_MOST_EXAMPLES, _EXAMPLES_ROOT = 12, 35
+"""A piece needs sqrt(examples) / _EXAMPLES_ROOT examples of its own, and at most the first."""
 _RIDGE = 5.0
 _ROUNDS = 6
 _BAND = 32
@@ -71,7 +72,7 @@ def prepare_examples(
     listed = workers.distribute(None, _list_pieces, blocks, speller, starts, lengths, longest_inner)
     sizes, hashes, values = space.gather_columns(listed)
     pieces = Rows(bounds_of(sizes), hashes, values)
-    table = piece_table(_common(space.copy(hashes), _MIN_EXAMPLES if len(starts) > _FEW_WORDS else 1))
+    table = hash_table(_common(space.copy(hashes), min(round(len(starts) ** 0.5 / _EXAMPLES_ROOT), _MOST_EXAMPLES)))
     roots = np.sqrt(weights, dtype=np.float32)
     sizes, columns, values = space.gather_columns(workers.distribute(None, _weigh_known, blocks, pieces, table, roots))
     return TrainingExamples(table, Rows(bounds_of(sizes), columns, values), roots)

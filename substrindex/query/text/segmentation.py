@@ -1,7 +1,6 @@
 """A caller's text as words, in its own characters."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -10,11 +9,10 @@ import numpy as np
 from substrindex.arrays import Ints, bounds_of
 from substrindex.corpus.normalization import (
     Normalization,
-    PointTable,
     code_points,
     joins_previous,
-    normalize,
     normalize_joined,
+    plain_forms,
 )
 from substrindex.query.batches import side_by_side
 from substrindex.query.stored_text import StoredText
@@ -58,23 +56,12 @@ def spaced(stored: StoredText, text: str) -> str:
     if stored.word_model is None:
         return text
     model, normalization, points = stored.word_model, stored.settings.normalization, code_points(text)
-    normal = _plain_forms(normalization)(points)
+    normal = plain_forms(normalization)(points)
     out = fastest(_space_plain_text, STEPS * len(text))(model, points, normal, point_roles(np.abs(normal)))
     if text and not len(out):
         _, ends, origins = split_text(model, normalization, text)
         out = fastest(_put_spaces, len(text))(points, ends if origins is None else origins.take(ends))
     return str(out.data, "utf-32-le", "surrogatepass")
-
-
-@cache
-def _plain_forms(normalization: Normalization) -> PointTable:
-    """Each character's normal form, or -1 where that is not one character, or may depend on its neighbors."""
-
-    def form(character: str) -> int:
-        normal = normalize(character, normalization)
-        return ord(normal) if len(normal) == 1 and not joins_previous(character) else -1
-
-    return PointTable(form)
 
 
 @kernel(allocates=True, checked=False)
