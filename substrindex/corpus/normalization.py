@@ -15,6 +15,8 @@ Normalization = Literal["nfkc", "nfkc-casefold", "none"]
 
 CODE_POINTS = 0x110000
 _EXPANDS, _JOINS = -1, -2
+TABLE_OFFSET = 8
+"""Added to a `PointTable`'s values, so that 0 means "not met yet" and its untouched pages cost nothing."""
 _LONG_RUN = 128
 # All that decomposes into combining marks, and some symbols besides. Of the letters, only ﾞ and ﾟ do.
 _MAYBE_MARKS = re.compile(rf"(?:[^\w\0-\u02ff]|[ﾞﾟ]){{{_LONG_RUN},}}+")
@@ -49,20 +51,18 @@ def code_points(text: str) -> Ints:
 class PointTable:
     """A function of one character as a table over arrays of code points, filled as they are met."""
 
-    _OFFSET = 8  # Lets 0 mean "not met yet", so that the table's untouched pages cost nothing.
-
     def __init__(self, function: Callable[[str], int]) -> None:
         self._function = function
-        self._table = np.zeros(CODE_POINTS, np.int32)
+        self.table = np.zeros(CODE_POINTS, np.int32)
 
     def __call__(self, points: Ints) -> Ints:
-        values = self._table.take(points)
+        values = self.table.take(points)
         if not values.all():
             new = np.flatnonzero(values == 0)
             distinct = np.flatnonzero(np.bincount(points[new]))
-            self._table[distinct] = [self._function(chr(point)) + self._OFFSET for point in distinct.tolist()]
-            values[new] = self._table.take(points[new])
-        values -= self._OFFSET
+            self.table[distinct] = [self._function(chr(point)) + TABLE_OFFSET for point in distinct.tolist()]
+            values[new] = self.table.take(points[new])
+        values -= TABLE_OFFSET
         return values
 
 
@@ -79,8 +79,6 @@ def normalize_joined(text: str, bounds: Ints, mode: Normalization) -> tuple[Ints
     Returns the code points, and for each the offset in `text` that it came from (None where nothing moved).
     """
     points = code_points(text)
-    if mode == "none":
-        return points, None
     mapped = plain_forms(mode)(points)
     hard = np.flatnonzero(mapped < 0)
     if not len(hard):

@@ -8,6 +8,7 @@ import numpy as np
 
 from substrindex.arrays import Ints, bounds_of
 from substrindex.corpus.normalization import (
+    TABLE_OFFSET,
     Normalization,
     code_points,
     joins_previous,
@@ -56,8 +57,8 @@ def spaced(stored: StoredText, text: str) -> str:
     if stored.word_model is None:
         return text
     model, normalization, points = stored.word_model, stored.settings.normalization, code_points(text)
-    normal = plain_forms(normalization)(points)
-    out = fastest(_space_plain_text, STEPS * len(text))(model, points, normal, point_roles(np.abs(normal)))
+    forms = plain_forms(normalization).table
+    out = fastest(_space_plain_text, STEPS * len(text))(model, points, forms, point_roles.table)
     if text and not len(out):
         _, ends, origins = split_text(model, normalization, text)
         out = fastest(_put_spaces, len(text))(points, ends if origins is None else origins.take(ends))
@@ -65,12 +66,20 @@ def spaced(stored: StoredText, text: str) -> str:
 
 
 @kernel(allocates=True, checked=False)
-def _space_plain_text(model: WordModel, points: Ints, normal: Ints, roles: Ints) -> Ints:
-    """All of `spaced` in one call, for a text whose characters all have plain forms. Any other gets nothing."""
-    for point in normal:
-        if point < 0:
+def _space_plain_text(model: WordModel, points: Ints, forms: Ints, known_roles: Ints) -> Ints:
+    """All of `spaced` in one call, for characters that have plain forms and were met before. Others get nothing."""
+    normal, roles = _room_for_points(len(points)), _room_for_points(len(points))
+    for i in range(len(points)):
+        normal[i] = forms[points[i]] - TABLE_OFFSET
+        if normal[i] < 0 or not known_roles[normal[i]]:
             return np.empty(0, np.int32)
+        roles[i] = known_roles[normal[i]] - TABLE_OFFSET
     return _put_spaces(points, split(model, normal, roles))
+
+
+@kernel(allocates=True, inline=True, interpreted=lambda size: np.empty(size, np.int32).data)
+def _room_for_points(size: int) -> Ints:
+    return np.empty(size, np.int32)
 
 
 @kernel(allocates=True, checked=False)
