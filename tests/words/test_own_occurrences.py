@@ -38,3 +38,10 @@ def test_a_feature_stands_where_it_says(sample_index, string, view):
     for feature in features:
         joined = {"left": feature.text + string, "right": string + feature.text}.get(feature.context, string)
         assert 0 < feature.count <= min(feature.occurrences, sample_index.count(joined))
+
+
+def test_text_with_no_words_has_symbols_for_features(tmp_path):
+    pick = random.Random(0).choice
+    texts = ["".join(pick(["A", "C", "G", "T", "TGATTACAC"]) for _ in range(200)) for _ in range(20)]
+    features = substrindex.build(texts, tmp_path / "dna.h5").features("GATTACA")
+    assert {(feature.context, feature.text) for feature in features[:2]} == {("left", "T"), ("right", "C")}

@@ -9,7 +9,7 @@ import numpy as np
 from substrindex.arrays import Ints
 from substrindex.corpus.alphabet import BORDER
 from substrindex.corpus.kinds import SPACE
-from substrindex.embedding.contexts import EXPLAINS, FARTHEST, LEFT, PARTS, RIGHT, SOURCE, SYMBOLS
+from substrindex.embedding.contexts import EXPLAINS, FARTHEST, LEFT, PARTS, RIGHT, SOURCE, SYMBOLS, WORDS
 from substrindex.query.records import Feature
 from substrindex.query.stored_text import Match, StoredText
 from substrindex.query.stored_view import StoredView
@@ -18,7 +18,9 @@ from substrindex.words.sequence import RANK_STRIDE, RARE_WORD
 
 _FEATURES = 10
 _OCCURRENCES = 128
-_LONGEST_SENTENCE = 200
+_LONGEST_WORD, _LONGEST_SENTENCE = 40, 200
+_SYMBOLS_BESIDE = {"left": (True, False), "right": (False, True)}
+"""The contexts that are left where no word is near, as in DNA."""
 
 _Scored = tuple[float, int, int]
 """A context's score, its number and its count."""
@@ -45,6 +47,12 @@ def features_of(view: StoredView, match: Match) -> list[Feature]:
         else:
             found = _beside(text, block, starts, starts + match.length)
         scored += [(*each, name, block[SOURCE]) for each in found]
+    if all(source == WORDS and number == BORDER for _, number, _, _, source in scored):
+        scored = [
+            (*each, name, SYMBOLS)
+            for name, sides in _SYMBOLS_BESIDE.items()
+            for each in _beside(text, [SYMBOLS, *sides, 1, 1], starts, starts + match.length)
+        ]
     scored.sort(key=lambda each: -each[0])
 
     features: dict[str, Feature] = {}
@@ -71,7 +79,9 @@ def _beside(text: StoredText, block: list[int], starts: Ints, ends: Ints) -> lis
     sequence = text.tree.text if is_symbols else text.words.sequence.numbers
     windows = np.hstack(list(_windows(text, block, sequence, starts, ends)))
     windows.sort(axis=1)
-    is_counted = (np.diff(windows, axis=1, prepend=-1) > 0) & (is_symbols | (windows != RARE_WORD))
+    is_counted = np.diff(windows, axis=1, prepend=-1) > 0
+    if not is_symbols:
+        is_counted &= (windows != RARE_WORD) & (text.words.examples[windows, 1] <= _LONGEST_WORD)
     numbers, counts = np.unique(windows[is_counted], return_counts=True)
     totals = np.diff(text.symbol_bounds)[numbers] if is_symbols else text.words.counts[numbers]
     totals = np.where(numbers == BORDER, len(text.documents), totals)
