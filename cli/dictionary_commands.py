@@ -62,7 +62,7 @@ def terms(
     check_output(to, as_json or as_csv)
     opened, other = open_index(index), open_index(against) if against else None
     review = Review(STRINGS, decisions, None if to else output, encoding)
-    known = {path: read_words(path, encoding) for path in exclude or ()}
+    known = {path: read_words(path, encoding, every_row=True) for path in exclude or ()}
     for path, words in known.items():
         note(words_report(path, words, opened.count))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from substrindex.corpus.normalization import normalize
 from substrindex.corpus.readers.files import Line, StrPath, error_at, name_of, read_lines, suffix_of
-from substrindex.corpus.readers.marks import DECISION_HEADINGS, read_marks
+from substrindex.corpus.readers.marks import DECISION_HEADINGS, ROWS_ABOVE_HEADER, read_marks
 from substrindex.corpus.readers.tables import Row, split_rows
 from substrindex.errors import InputError, OptionError
 from substrindex.spreadsheet import unguard
@@ -22,7 +22,6 @@ VERB_CLASSES: Key = ("verb", "class")
 DecisionSource = StrPath | Iterable[StrPath] | Mapping[Any, bool]
 """Files in the order of their rounds, or whether each string, or pair of strings, was accepted."""
 
-_ROWS_ABOVE_HEADER = 20
 _OTHER_HEADINGS = dict.fromkeys(DECISION_HEADINGS, "decision") | {"word": "string", "term": "string"}
 
 
@@ -114,7 +113,7 @@ def review_rows(name: StrPath, rows: Iterator[Row], key: Key) -> list[Decision]:
 def _header(name: StrPath, rows: Iterator[Row], key: Key) -> list[str]:
     """Takes the rows up to the header from the iterator."""
     is_empty = True
-    for number, cells in islice(rows, _ROWS_ABOVE_HEADER):
+    for number, cells in islice(rows, ROWS_ABOVE_HEADER):
         headings, is_empty = _headings(cells), False
         if "decision" not in headings or sum(map(bool, cells)) < 2:
             continue

@@ -3,6 +3,7 @@ import io
 import pytest
 
 from substrindex.corpus.readers.files import numbered
+from substrindex.corpus.readers.word_lists import read_words
 from substrindex.decisions import PAIRS, STRINGS, VERB_CLASSES, parse_decisions, verdicts, verdicts_of
 from substrindex.errors import InputError, OptionError
 
@@ -62,6 +63,17 @@ def test_a_later_round_overrules_but_a_blank_does_not(tmp_path):
 
 def test_a_verb_may_be_decided_with_no_class():
     assert parsed("verb,class,decision\n走る,,n\n", VERB_CLASSES) == {("走る", ""): False}
+
+
+def test_a_review_as_a_word_list_gives_its_accepted_rows(tmp_path):
+    def words(marks, **options):
+        rows = "".join(f"{word},3,{mark.strip()}\n" for word, mark in zip("甲乙丙", marks, strict=True))
+        (tmp_path / "review.csv").write_text("string,count,decision\n" + rows, encoding="utf-8")
+        return "".join(read_words(tmp_path / "review.csv", **options))
+
+    assert (words("○× "), words("10 "), words("   "), words("○× ", every_row=True)) == ("甲", "甲", "甲乙丙", "甲乙丙")
+    with pytest.raises(InputError, match="no row is accepted"):
+        words("n  ")
 
 
 def test_a_mapping_holds_truth_values():

@@ -18,7 +18,6 @@ from substrindex.query.dictionaries.vocabulary import vocabulary_of
 PLANTED = {
     ("コンピュータ", "コンピューター"): "long-mark",
     ("戦い", "たたかい"): "kana-for-kanji",
-    ("エネルギー", "えねるぎー"): "kana",
 }
 
 

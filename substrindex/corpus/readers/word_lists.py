@@ -8,6 +8,7 @@ from typing import Any
 from substrindex.corpus.readers.files import Line, StrPath, error_at, name_of, read_lines, suffix_of
 from substrindex.corpus.readers.formats import FORMATS
 from substrindex.corpus.readers.headers import heads_numbers, is_total
+from substrindex.corpus.readers.marks import accepted_rows
 from substrindex.corpus.readers.tables import Row, split_rows
 from substrindex.corpus.readers.workbooks import workbook_rows
 from substrindex.errors import InputError
@@ -34,14 +35,18 @@ _LONGEST_PHRASE = 5
 _IN_ONE_LINE = re.compile(rf"\s*+[,;、，；\t]\s*|{_NOT_LATIN}\s+")
 
 
-def read_words(path: StrPath, encoding: str | None = None) -> list[str]:
-    """Each once, in the file's order. A file with none is refused."""
+def read_words(path: StrPath, encoding: str | None = None, *, every_row: bool = False) -> list[str]:
+    """Each once, in the file's order. A file with none is refused.
+
+    Of a review with marks, only the accepted, unless `every_row` is wanted.
+    """
     if suffix_of(path) in FORMATS["xlsx"].suffixes:
-        words = _column_of_words([cells for _, cells in workbook_rows(path, None, "save the one with the words alone")])
+        table = list(workbook_rows(path, None, "save the one with the words alone"))
+        words = _column_of_words([cells for _, cells in (table if every_row else accepted_rows(path, table))])
     elif suffix_of(path) in FORMATS["json"].suffixes + FORMATS["jsonl"].suffixes:
         words = _json_words(path, encoding)
     else:
-        words = words_in(path, read_lines(path, encoding))
+        words = words_in(path, read_lines(path, encoding), every_row)
     if not (distinct := list(dict.fromkeys(filter(None, map(str.strip, words))))):
         raise InputError(
             f"{name_of(path)}: no words; give a word a line, or a table with the words in its first column"
@@ -61,7 +66,7 @@ def has_columns(lines: Sequence[str]) -> bool:
     return 2 * sum(bool(_DICTIONARY_LINE.fullmatch(line)) for line in lines) > len(lines)
 
 
-def words_in(path: StrPath, lines: Iterable[Line]) -> list[str]:
+def words_in(path: StrPath, lines: Iterable[Line], every_row: bool = False) -> list[str]:
     filled = [line for line in lines if line[1].strip() and not _COMMENT.match(line[1])]
     texts = [text.strip(" ") for _, text in filled]
     if len(texts) == 1 and len(cells := _IN_ONE_LINE.split(texts[0])) > 2 and not any(map(_is_column, cells[1:])):
@@ -71,6 +76,7 @@ def words_in(path: StrPath, lines: Iterable[Line]) -> list[str]:
     separator = _separator(texts)
     if separator or suffix_of(path) == ".csv":
         table = list(split_rows(path, iter(filled), headings=WORD_HEADINGS, usual_separator=separator))
+        table = table if every_row else accepted_rows(path, table)
         rows = [[unguard(cell.strip()) for cell in cells] for _, cells in _below_title(table)]
     else:
         rows = [[unquoted(cell.strip()) for cell in text.split("\t")] for text in texts]

@@ -46,6 +46,10 @@ def differences_of(pairs: Pairs, spellings: list[Spelling], function_words: set[
     others = of_others(np.ones(len(both)))
     signs = {
         "reading rank": context["reading rank"] * is_read,
+        "inside": context["inside"] * is_unfolded,
+        "short fold": ~is_unfolded / np.array([len(one.sound) for one, _ in both]),
+        "fold's role": ~is_unfolded * context["role"],
+        "fold's margin": ~is_unfolded * context["margin"],
         "length": np.log([max(len(one.kana), len(other.kana)) for one, other in both]),
         "other phrase": context["phrase"] & is_unfolded & ~is_read,
         "function words": is_unfolded & np.array([change <= grammar for change in changes], bool),

@@ -1,15 +1,17 @@
 """Asks a tokenizer how it cuts a term in the corpus's own sentences."""
 
-from collections import Counter
+import re
+from statistics import fmean, mode
 from typing import NamedTuple
 
 import numpy as np
 
 from substrindex.arrays import Ints
+from substrindex.corpus.kinds import HIRAGANA, KATAKANA, SCRIPT, character_kind
 from substrindex.query.dictionaries.candidates import Candidates
 from substrindex.query.dictionaries.occurrences import are_whole, sample_starts, surroundings
 from substrindex.query.dictionaries.parts_of_speech import INFLECTED, Tagger
-from substrindex.query.dictionaries.readings import reading_of
+from substrindex.query.dictionaries.readings import KANJI, reading_of
 from substrindex.query.dictionaries.records import UnknownTerm
 from substrindex.query.dictionaries.terms import described
 from substrindex.query.dictionaries.tokenizers import FUNCTION_WORD, Token, Tokenizer
@@ -18,17 +20,22 @@ from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
 from substrindex.runtime.workers import slices
 
-_SENTENCES = 5
+_SENTENCES = 7
 _AT_ONCE = 256
+
+_LIST = re.compile(f"[{KANJI}][・-]|[・-][{KANJI}]|[A-Za-z]・")
+"""Only between katakana does a dot join the parts of one name."""
 
 _KNOWN = np.inf
 """The tokenizer has the term, or a longer word that the term is a part of."""
 _LACKING = 0.0
-"""It guesses, or makes the term up of single characters."""
-_COMPOUND = 1.5
+"""It guesses, or makes a loanword up of syllables, as ネト|フリ."""
+_COMPOUND = 2.0
 """It finds known nouns, so nothing is wrong but the length."""
-_CLAUSE = 4.0
+_CLAUSE = 5.0
 """It finds particles or verbs: more often the term is no word than the tokenizer is wrong."""
+_PIECE = 4.0
+"""More of the same script stands beside the term, which may be a piece of something longer: 源頼 of 源頼光."""
 
 
 class Failure(NamedTuple):
@@ -69,29 +76,39 @@ def _failure(text: StoredText, tokenizer: Tokenizer, samples: Ints, length: int)
     starts = starts[np.linspace(0, len(starts) - 1, min(len(starts), _SENTENCES)).astype(int)]
     outcomes = [_outcome(tokenizer, *parts) for parts in surroundings(text, starts, starts + length)]
     failures = [each for each in outcomes if each.doubt != _KNOWN]
-    return Counter(failures).most_common(1)[0][0] if 2 * len(failures) > len(outcomes) else None
+    if 2 * len(failures) <= len(outcomes):
+        return None
+    return Failure(mode(each.cut for each in failures), fmean(each.doubt for each in failures))
 
 
 def _outcome(tokenizer: Tokenizer, before: str, string: str, after: str) -> Failure:
     sentence, start, end = before + string + after, len(before), len(before) + len(string)
     tokens = [token for token in tokenizer.tokens(sentence) if token.start < end and token.end > start]
     cut = "|".join(sentence[token.start : token.end] + "?" * (not token.is_known) for token in tokens)
-    return Failure(cut, _doubt(tokens, start, end))
+    left, right = (before.rstrip(" ."), after.lstrip(" .")) if string.isascii() else (before, after)
+    is_piece = _runs_on(left[-1:], string[0]) or _runs_on(right[:1], string[-1])
+    is_counter_or_tag = before[-1:].isnumeric() or before[-1:] + after[:1] in ("<>", "＜＞")
+    return Failure(cut, _doubt(tokens, start, end, string) + _PIECE * is_piece + _CLAUSE * is_counter_or_tag)
 
 
-def _doubt(tokens: list[Token], start: int, end: int) -> float:
+def _runs_on(beside: str, edge: str) -> bool:
+    return bool(beside) and character_kind(beside) & SCRIPT == character_kind(edge) & SCRIPT != HIRAGANA
+
+
+def _doubt(tokens: list[Token], start: int, end: int, string: str) -> float:
     if not tokens or (len(tokens) == 1 and tokens[0].is_known):
         return _KNOWN
     first, last = tokens[0], tokens[-1]
-    # A guessed run that is longer than the term is cut nowhere near it, and says nothing of it.
-    if len(tokens) == 1 and (first.start, first.end) != (start, end):
+    if first.start < start or last.end > end or sum(map(str.isalpha, string)) < 2:
         return _CLAUSE
-    if any(token.pos == "number" for token in (first, last)) and all(token.end - token.start == 1 for token in tokens):
-        return _COMPOUND
+    if _LIST.search(string):
+        return _CLAUSE
     if not all(token.is_known for token in tokens):
-        return _LACKING
-    if first.start < start or last.end > end or {first.pos, last.pos} & {FUNCTION_WORD, *INFLECTED}:
+        # Any tokenizer keeps a run of Latin letters whole.
+        return _COMPOUND / 2 if len(tokens) == 1 and string.isascii() else _LACKING
+    if {first.pos, last.pos} & {FUNCTION_WORD, "number", *INFLECTED}:
         return _CLAUSE
-    if any(token.pos == FUNCTION_WORD for token in tokens):
+    if first.pos == "affix" or any(token.pos == FUNCTION_WORD for token in tokens):
         return (_COMPOUND + _CLAUSE) / 2
-    return _LACKING if all(token.end - token.start == 1 for token in tokens) else _COMPOUND
+    is_sound = character_kind(string[0]) & SCRIPT == KATAKANA and all(token.end - token.start < 3 for token in tokens)
+    return _LACKING if is_sound else _COMPOUND / 2 if len(tokens) == len(string) else _COMPOUND
