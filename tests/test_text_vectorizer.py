@@ -19,7 +19,7 @@ import substrindex
 from substrindex import ClassVectorizer, TextVectorizer
 from substrindex.arrays import unit_rows
 from substrindex.corpus.readers.sample import sample_files
-from substrindex.vectorizer.pooling import pool
+from substrindex.query.text.pooling import pool
 
 TEXTS = ["徳川家康は江戸に幕府を開いた。", "", "𓀀", "鳳凰寺の仏教と仏教", "Kyoto kyoto", "\u3099"]
 

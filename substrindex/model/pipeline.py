@@ -21,13 +21,14 @@ from substrindex.index.addition import save_model_history
 from substrindex.index.documents import Documents, save_documents
 from substrindex.index.embedding import save_embedding
 from substrindex.index.groups import save_groups
+from substrindex.index.model import save_sketches, save_text_axes
 from substrindex.index.settings import ModelSettings, save_characters, save_model_settings, save_provenance
-from substrindex.index.sketches import save_sketches
 from substrindex.index.text import save_alphabet, save_text, save_tree
 from substrindex.index.vectors import Clustering, save_chosen_vectors
 from substrindex.index.words import save_given_words, save_phrases, save_word_model, save_words
 from substrindex.model.hashes import frequent_words, only_pieces, piece_counts
 from substrindex.model.sketching import choose_sketched, sketch_view
+from substrindex.model.text_axes import draw_halves, text_axes
 from substrindex.model.trie import build_trie
 from substrindex.model.vocabulary import Vocabulary, choose_vocabulary
 from substrindex.query.handle import guarded
@@ -76,10 +77,12 @@ def _write_model(index: Index, path: Path, min_count: int | None) -> None:
         tiers = _save_vocabulary(out, text, vocabulary, workers).tiers()
         if model := text.word_model:
             save_word_model(out, frequent_words(model, text, asked) if asked else model)
+        halves = draw_halves(text, options.seed)
         for view, embedding in zip(views, embeddings, strict=True):
             clustering = Clustering(view.centroids, view.labels[vocabulary.groups], view.splits)
             save_chosen_vectors(out, view.name, view.vectors, view.rows[vocabulary.groups], tiers, clustering)
             save_embedding(out, view.name, embedding, view.settings.contexts, coarse=True)
+            save_text_axes(out, view.name, text_axes(view, halves, workers))
         sketched = choose_sketched(
             text, vocabulary, counts.least_spelled, room.sketches_beside(len(vocabulary.strings))
         )
@@ -111,7 +114,7 @@ class _Room:
         model, ranks = views[0].text.word_model, [view.vectors.shape[1] for view in views]
         pieces = len(embeddings[0].spelling.vectors) if embeddings[0].spelling else 0
         taken = sum(array.nbytes for array in (model.table, *model.weights, model.reserved)) if model else 0
-        taken += sum(view.centroids.nbytes for view in views) + sum(
+        taken += sum(view.centroids.nbytes + 4 * view.vectors.shape[1] ** 2 for view in views) + sum(
             pieces * (_PIECE_BYTES + rank // 2) for rank in ranks
         )
         self._free, self._for_sketches = _BYTES - taken, int(_SKETCHES_SHARE * _BYTES) if pieces else 0

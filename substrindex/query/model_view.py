@@ -4,7 +4,7 @@ import numpy as np
 
 from substrindex.arrays import Floats, Ints
 from substrindex.embedding.sketches import corrected, hashes_of
-from substrindex.index.sketches import load_sketches
+from substrindex.index.model import load_sketches
 from substrindex.query.checks import finite
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import Batch, StoredView

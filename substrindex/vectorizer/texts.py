@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,18 +11,20 @@ from sklearn.utils.validation import check_is_fitted
 from substrindex.api import DEFAULT_PATH
 from substrindex.arrays import Array, Floats, Ints, unit_rows
 from substrindex.corpus.normalization import normalize_many
+from substrindex.embedding.sparse import Rows, multiply
 from substrindex.errors import OptionError
+from substrindex.index.model import load_text_axes
 from substrindex.query.batches import side_by_side
 from substrindex.query.checks import as_strings
 from substrindex.query.handle import guarded
 from substrindex.query.index import Index
 from substrindex.query.text.many_texts import blocks_of
+from substrindex.query.text.pooling import pool
 from substrindex.vectorizer.base import IndexSource, Vectorizer, opened
 from substrindex.vectorizer.ngrams import ngrams_of, spell_ngram
-from substrindex.vectorizer.pooling import pool
 
 _VECTOR_LENGTH = 0.5
-_NGRAM_LENGTHS = {100: 0.2, 1000: 0.35, 10_000: 0.55}
+_NGRAM_LENGTHS = {100: 0.2, 2000: 0.3, 10_000: 0.5}
 """By the number of training texts. With few, n-grams only learn the examples by heart."""
 
 _models: dict[str, Index] = {}
@@ -127,4 +128,12 @@ def _model_of(index: Index) -> Index:
 @guarded
 def _pooled(model: Index, view_name: str, texts: list[str]) -> Floats:
     view = model.stored_view(view_name)
-    return np.concatenate([view.vectors[:0], *side_by_side(partial(pool, view), blocks_of(texts))])
+    axes = load_text_axes(model.store, view_name)
+
+    def on_axes(block: list[str]) -> Floats:
+        pooled = pool(view, block)
+        size, rank = pooled.shape
+        rows = Rows(np.arange(size + 1) * rank, np.tile(np.arange(rank, dtype=np.int32), size), pooled.ravel())
+        return multiply(rows, axes)  # BLAS would round a row differently among other rows.
+
+    return np.concatenate([view.vectors[:0], *side_by_side(on_axes, blocks_of(texts))])

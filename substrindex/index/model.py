@@ -1,8 +1,8 @@
-"""A model's sketches."""
+"""What only a model has: its sketches, and the axes of its pooled vectors."""
 
 from typing import TYPE_CHECKING
 
-from substrindex.arrays import Ints
+from substrindex.arrays import Floats, Ints
 from substrindex.embedding.sketches import Sketches
 from substrindex.store import Store
 
@@ -18,3 +18,13 @@ def save_sketches(out: "Writer", hashes: Ints, of_views: dict[str, Sketches]) ->
 
 def load_sketches(store: Store, view: str) -> tuple[Ints, Sketches]:
     return store["sketches"], Sketches._make(store[f"views/{view}/sketches/{name}"] for name in Sketches._fields)
+
+
+def save_text_axes(out: "Writer", view: str, axes: Floats) -> None:
+    out.put(f"views/{view}/text_axes", axes)
+
+
+def load_text_axes(store: Store, view: str) -> Floats:
+    axes = store[f"views/{view}/text_axes"]
+    store.check(axes)
+    return axes
