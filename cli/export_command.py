@@ -48,8 +48,10 @@ def export(
 
     Example: substrindex export --to mkcls --clusters 64 -o classes.tsv
     """
+    from substrindex.corpus.readers.word_lists import words_report
     from substrindex.exports import pipeline
     from substrindex.exports.listing import ExportedModel
+    from substrindex.exports.vocabulary import read_vocabulary
 
     is_model = to == pipeline.MODEL
     format_, opened = None if is_model else pipeline.format_named(to), open_index(index)
@@ -58,7 +60,8 @@ def export(
         if is_model and (as_json or sys.stdout.isatty()):
             raise OptionError("a model is a file; name one with -o")
         keep_private(index, vocabulary)
-    chosen: dict[str, Any] = {"view": view, "clusters": clusters, "vocabulary": vocabulary, "encoding": encoding}
+    listed = read_vocabulary(vocabulary, encoding)._replace(path=vocabulary) if vocabulary else None
+    chosen: dict[str, Any] = {"view": view, "clusters": clusters, "vocabulary": listed, "encoding": encoding}
     if format_ and as_json and output is None and min_count is None:
         listing = pipeline.listing_for(opened, to, **chosen)
         print_json(listing.records(format_.has_vectors))
@@ -71,6 +74,9 @@ def export(
         if as_json:
             print_json([exported.as_dict()])
     sys.stdout.flush()  # The tally comes last, and only if all was written.
+    if vocabulary and listed and not opened.is_model:
+        counts = dict(zip(listed.words, opened.counts(listed.words).tolist(), strict=True))
+        note(words_report(vocabulary, listed.words, counts.__getitem__))
     place = f" to {' and '.join(exported.files)}" if exported.files else ""
     if isinstance(exported, ExportedModel):
         note(

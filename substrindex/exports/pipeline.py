@@ -14,7 +14,7 @@ from substrindex.errors import OptionError, StoreError, is_callers
 from substrindex.exports.formats import FORMATS, Format
 from substrindex.exports.listing import Exported, ExportedModel, Listing, make_listing, summary_of_model
 from substrindex.exports.targets import check_target, write_files
-from substrindex.exports.vocabulary import VocabularySource, as_vocabulary
+from substrindex.exports.vocabulary import Vocabulary, VocabularySource, as_vocabulary
 from substrindex.query.index import Index
 from substrindex.store.targets import source_paths
 
@@ -49,7 +49,7 @@ def export(
     is_path = isinstance(out, str | os.PathLike)
     if not is_path and (isinstance(out, io.TextIOBase) or not hasattr(out, "writelines")):
         raise OptionError(f'out is {type(out).__name__}; give a path, or a stream opened with "wb"')
-    sources = source_paths([index.path, vocabulary])
+    sources = source_paths([index.path, vocabulary.path if isinstance(vocabulary, Vocabulary) else vocabulary])
     if to == MODEL:
         for name, value in {"view": view, "clusters": clusters, "vocabulary": vocabulary}.items():
             if value is not None:

@@ -14,8 +14,6 @@ from substrindex.errors import InputError
 from substrindex.query.checks import as_list
 from substrindex.spreadsheet import unguard
 
-VocabularySource = StrPath | Iterable[str] | Mapping[str, int]
-
 _COUNT_HEADINGS = ("count", "counts", "frequency", "freq", "頻度", "回数")
 _TOTALS = ("total", "grand total", "sum", "合計", "総計", "計")
 _MOST_COUNT = 10**15
@@ -29,9 +27,16 @@ class Vocabulary(NamedTuple):
     words: list[str]
     """Each once, in the order given."""
     counts: list[int] | None
+    path: StrPath | None = None
+    """The file that it was read from."""
+
+
+VocabularySource = StrPath | Iterable[str] | Mapping[str, int] | Vocabulary
 
 
 def as_vocabulary(source: VocabularySource, encoding: str | None = None) -> Vocabulary:
+    if isinstance(source, Vocabulary):
+        return source
     if isinstance(source, str | os.PathLike):
         return read_vocabulary(source, encoding)
     words = as_list(source)

@@ -91,7 +91,8 @@ def connect(address: str, space: Space, folder: Path, progress: Progress) -> Ite
                 f"{address}: its workers keep dying; see their logs, or give them more memory"
             ) from None
         except Exception as error:
-            if client.status == "running" and not isinstance(error, distributed.CancelledError):
+            is_lost = isinstance(error, distributed.CancelledError | distributed.comm.CommClosedError)
+            if client.status == "running" and not is_lost:
                 raise
             raise SchedulerError(f"{address}: the Dask scheduler was lost; start it, and build again") from None
 

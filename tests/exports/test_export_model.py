@@ -15,6 +15,7 @@ from substrindex import Document
 from substrindex.corpus.normalization import code_points
 from substrindex.corpus.readers.sample import sample_files
 from substrindex.embedding.pieces import Spellings, pieces_of
+from substrindex.embedding.sketches import hashes_of as sketch_hashes
 from substrindex.words.atoms import NOTHING_RESERVED, atoms_of
 from substrindex.words.hashes import mix
 
@@ -64,6 +65,16 @@ def test_no_other_string_is_taken_for_a_stored_one(model):
     assert set(model.origins(others)) == {"composed", "unknown"}
 
 
+def test_a_frequent_string_that_it_has_no_room_for_keeps_its_class_and_much_of_its_vector(model, sample_index):
+    text = sample_index.stored_view().text
+    phrases = text.spell(np.flatnonzero((text.groups.counts >= 5) & (text.phrases.tiers() == 2)))
+    origins = zip(phrases, sample_index.origins(phrases), model.origins(phrases), strict=True)
+    sketched = [phrase for phrase, *both in origins if both == ["stored", "composed"]]
+    assert len(sketched) > 20
+    assert np.array_equal(model.cluster_ids(sketched), sample_index.cluster_ids(sketched))
+    assert (model.vectors(sketched) * sample_index.vectors(sketched)).sum(axis=1).mean() > 0.8
+
+
 def test_it_finds_neighbors_and_unseen_strings_as_the_index_does(model, sample_index):
     unseen = ["徳川麟斎", "鳳凰寺", "量子幕府"]
     assert (model.vectors(unseen) * sample_index.vectors(unseen)).sum(axis=1).min() > 0.9
@@ -93,7 +104,7 @@ def test_it_takes_no_addition_and_replaces_no_index(model, sample_index, tmp_pat
 
 
 def hashes_of(string):
-    """All that the word model, its reserved words and the spelling model could know a part of the string by."""
+    """All that the word model, its reserved words, the pieces and the sketches could know a part of the string by."""
     found = set()
     for start in range(len(string)):
         for end in range(start + 1, len(string) + 1):
@@ -105,13 +116,14 @@ def hashes_of(string):
                     value = mix(value, atom)
                 found.add(value)
             found.update(pieces_of(Spellings(points, np.array([0, len(points)])), 4).columns[1:].tolist())
+            found.update(sketch_hashes(Spellings(points, np.array([0, len(points)]))).tolist())
     return found
 
 
 def traces_in(path, name, labels):
     with h5py.File(path) as root:
         datasets = [root[dataset][()] for dataset in json.loads(root.attrs["checksums"])]
-    numbers = {number for data in datasets if data.dtype == np.int64 for number in data.ravel().tolist()}
+    numbers = {number for data in datasets if data.dtype in (np.int64, np.uint64) for number in data.ravel().tolist()}
     data = Path(path).read_bytes()
     return [each for each in [*name, *labels] if each.encode() in data], numbers & hashes_of(name)
 
