@@ -16,9 +16,11 @@ from substrindex.embedding.spelling import TrainingExamples, fit_pieces, prepare
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import Ranges
 from substrindex.words.rare import find_rare_compounds
-from substrindex.words.wholeness import WHOLE
+from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT, WHOLE
 
 _MOST_RARE = 200_000
+_LEAST_LOOSE_COUNT = 32
+"""Rarer phrases with a function word at an edge are many, and their vectors rest on few occurrences."""
 
 
 class SpellingExamples(NamedTuple):
@@ -32,7 +34,8 @@ class SpellingExamples(NamedTuple):
 
 def gather_examples(analysis: Analysis, workers: Workers) -> SpellingExamples:
     phrases = analysis.phrases
-    whole = np.flatnonzero(phrases.wholeness > WHOLE / 2)
+    is_loose = (phrases.edges & (LOOSE_LEFT | LOOSE_RIGHT) > 0) & (analysis.groups.counts < _LEAST_LOOSE_COUNT)
+    whole = np.flatnonzero((phrases.wholeness > WHOLE / 2) & ~is_loose)
     rare = find_rare_compounds(analysis.tree, analysis.kinds, analysis.words, _MOST_RARE, workers)
     starts = np.concatenate([analysis.phrase_starts[whole], analysis.tree.suffixes[rare.firsts]])
     lengths = np.concatenate([phrases.lengths[whole], rare.lengths])

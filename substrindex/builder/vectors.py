@@ -16,7 +16,7 @@ from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import search_all
 from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT, WHOLE
 
-_FRAGMENT_COUNTS, _FRAGMENT_OCCURRENCES = (32, 100, 300), (8, 20, 48, 0)
+_FRAGMENT_COUNTS, _FRAGMENT_OCCURRENCES = (32, 100, 300), (6, 16, 40, 0)
 """Nine groups in ten are no whole phrase. Under each of these counts, only so many of their occurrences are read."""
 _FEW_GROUPS = 60_000
 """With no more groups than this, there is time for them all."""
