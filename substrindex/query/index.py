@@ -23,7 +23,7 @@ _WARM_UP_SYMBOLS = 100
 _UNSEEN = " \U0010fffd "
 
 
-class Index(StringCalls, TextCalls, CorpusCalls, DictionaryCalls):
+class Index(StringCalls, TextCalls, DictionaryCalls, CorpusCalls):
     """Answers for any string, from the file as it was when opened. Safe in threads, forks and pickles.
 
     Whatever depends on a view takes `view=`, and defaults to the index's first.

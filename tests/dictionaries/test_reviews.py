@@ -4,6 +4,7 @@ import io
 import numpy as np
 import pytest
 
+import substrindex
 from substrindex import verbs
 from substrindex.errors import InputError
 
@@ -102,3 +103,10 @@ def test_a_lexicon_takes_the_accepted_proposals_alone(tmp_path):
     review.write_text("verb,class,decision\n寝る,移動,n\n", encoding="utf-8")
     with pytest.raises(InputError, match="no proposal is accepted"):
         verbs.read_lexicon(review)
+
+
+def test_terms_of_some_documents_are_their_key_terms(tmp_path):
+    (tmp_path / "a.csv").write_text("text,stars\n" + "very good value,5\nvery bad value,1\n" * 9)
+    index = substrindex.build(substrindex.read(tmp_path / "a.csv", attribute=["stars"]), tmp_path / "a.h5")
+    assert index.terms(5, where="stars=1") == index.key_terms(k=5, where="stars=1") != []
+    assert index.terms(5, by="stars") == index.key_terms("stars", 5) != []

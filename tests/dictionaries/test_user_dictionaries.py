@@ -126,3 +126,13 @@ def test_to_writes_the_accepted_rows_and_spares_an_edited_file(run, sample_index
     assert "--force" in run(*command, "-o", "user.txt").stderr
     assert "also an input" in run(*command, "-o", "r.csv", "--force").stderr
     assert (tmp_path / "user.txt").read_text() == "mine\n"
+
+
+def test_rare_words_and_the_users_own_are_terms(sample_index, tmp_path):
+    texts = [sample_index.document(number).text for number in range(20)]
+    texts += ["駅でデータモデルハウスを見た。", "古いデータモデルハウスが残る。", "あのねこそぎ屋へ行く。"]
+    index = substrindex.build(texts, tmp_path / "a.h5", min_count=10, words=["ねこそぎ屋", "から"])
+    listed = [(term.string, term.count) for term in index.terms(None)]
+    assert {("データモデルハウス", 2), ("ねこそぎ屋", 1), ("から", index.count("から"))} <= set(listed)
+    assert len(set(listed)) == len(listed)
+    assert [(term.string, term.count) for term in index.terms(150)] == listed[:150]

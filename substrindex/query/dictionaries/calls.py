@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from substrindex.arguments import one_of, whole_number
 from substrindex.errors import OptionError
 from substrindex.query.checks import as_limit, as_strings
+from substrindex.query.corpus.calls import CorpusCalls
 from substrindex.query.handle import Handle, guarded
-from substrindex.query.records import Neighbor, Term
+from substrindex.query.records import Neighbor
 
 if TYPE_CHECKING:
     from substrindex.decisions import DecisionSource
+    from substrindex.query.corpus.selection import Where
     from substrindex.query.dictionaries.records import Variant
     from substrindex.query.dictionaries.tokenizers import DictionarySource
 
 
-class DictionaryCalls(Handle):
+class DictionaryCalls(CorpusCalls):
     @guarded
     def terms(
         self,
@@ -30,17 +32,33 @@ class DictionaryCalls(Handle):
         unknown_to: str | None = None,
         dictionary: "DictionarySource" = (),
         decisions: "DecisionSource | None" = None,
+        where: "Where" = None,
+        by: str | None = None,
         view: str | None = None,
-    ) -> list[Term]:
-        """The k most term-like words and phrases, or with None all.
+    ) -> list[Any]:
+        """The k most term-like words and phrases, or with None all, as `Term` records.
 
         exclude: known words to leave out. against: rank by what is new or typical here compared with that index.
         unknown_to: only what mecab, sudachi or jieba gets wrong, each with its `cut`, `pos` and `reading`.
         dictionary: that tokenizer's, if not its default, and user dictionaries.
         decisions: a review's files, or True or False for each string. These are left out, and steer the rest.
+        where, by: give `key_terms` instead, which mark some documents against the others.
         """
         from substrindex.query.dictionaries.terms import Narrowing, described, ranked_candidates
 
+        if where or by:
+            if against or unknown_to or dictionary or decisions:
+                raise OptionError("where and by list what marks some documents; drop against, unknown_to and decisions")
+            return self.key_terms(
+                by,
+                k,
+                where=where,
+                exclude=exclude,
+                cluster=cluster,
+                min_count=min_count,
+                min_length=min_length,
+                view=view,
+            )
         stored = self.stored_view(view)
         if cluster is not None:
             whole_number(cluster, "the cluster", 0, stored.unknown_cluster)

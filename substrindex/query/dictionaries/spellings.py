@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from substrindex.query.dictionaries.readings import KANJI, TO_HIRAGANA
@@ -242,6 +242,7 @@ def _edits_at_most_one(one: str, other: str, least: int) -> bool:
 Alignment = tuple[tuple[str, str], ...]
 
 
+@lru_cache(1 << 16)
 def alignments(written: str, spelled: str) -> list[Alignment]:
     """Each way to turn `written` into `spelled` by reading some of its kanji as kana."""
     if len(written) > _LONGEST_READ or not len(written) <= len(spelled) + 1 <= 4 * len(written) + 1:

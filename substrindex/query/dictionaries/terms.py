@@ -9,7 +9,12 @@ from substrindex.arguments import PLENTY
 from substrindex.arrays import Array, Ints, bounds_of, largest
 from substrindex.errors import OptionError
 from substrindex.query.batches import count_all
-from substrindex.query.dictionaries.candidates import Candidates, phrase_candidates, word_candidates
+from substrindex.query.dictionaries.candidates import (
+    Candidates,
+    loanword_candidates,
+    phrase_candidates,
+    word_candidates,
+)
 from substrindex.query.dictionaries.occurrences import examples, sample_starts, typical_starts
 from substrindex.query.dictionaries.steering import taste
 from substrindex.query.records import Term
@@ -45,13 +50,13 @@ def ranked_candidates(view: StoredView, k: int | None, narrowing: Narrowing, aga
             found = found._replace(scores=found.scores + _COMPARED_WEIGHT * _excess(text, found, against))
         return _steered(view, found, narrowing.decided) if narrowing.decided else found
 
-    found = rated(phrase_candidates(text))
+    found = rated(phrases := phrase_candidates(text))
     # A rare word has to be searched for, and its vector computed, so those that cannot reach the list are spared.
     is_full = 0 < wanted <= len(found.scores) and against is None
     least = (
         np.partition(found.scores, -wanted)[-wanted] - _TASTE_WEIGHT * bool(narrowing.decided) if is_full else -np.inf
     )
-    found = found.joined(rated(word_candidates(text, least)))
+    found = found.joined(rated(word_candidates(text, least).joined(loanword_candidates(text, phrases, least))))
     found = found.select(largest(found.scores, wanted))
     if known:
         found = found.select(np.array([string not in known for string in found.strings(text)], bool))
