@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from substrindex.arrays import Array, Ints, frozen
-from substrindex.embedding.pieces import known_pieces, piece_table, pieces_of
+from substrindex.embedding.pieces import known_pieces, pieces_of
 from substrindex.embedding.projection import SpellingModel
 from substrindex.embedding.spelling import Speller
 from substrindex.query.stored_text import StoredText
@@ -77,4 +77,4 @@ def piece_counts(spelling: SpellingModel, text: StoredText) -> Array:
 def only_pieces(spelling: SpellingModel, kept: Ints) -> SpellingModel:
     hashes = np.zeros(len(spelling.vectors) + 1, np.int64)
     hashes[spelling.table[:, 1]] = spelling.table[:, 0]
-    return replace(spelling, table=piece_table(hashes[1:][kept]), vectors=frozen(spelling.vectors[kept]))
+    return replace(spelling, table=hash_table(hashes[1:][kept]), vectors=frozen(spelling.vectors[kept]))

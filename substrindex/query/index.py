@@ -20,6 +20,7 @@ from substrindex.query.text.calls import TextCalls
 from substrindex.runtime.kernels import always_compiling
 
 _WARM_UP_SYMBOLS = 100
+_RESPELLED = "ｶﾞ㍿"
 _UNSEEN = " \U0010fffd "
 
 
@@ -51,7 +52,11 @@ class Index(StringCalls, TextCalls, DictionaryCalls, CorpusCalls):
                     self.annotate(string, view=view)
                 self.cluster_ids(strings, view=view)
                 self.cluster_ids(strings * 20, view=view)
-            self.class_features(stretch)
+            for string in (stretch, stretch, _RESPELLED):
+                self.segment(string)
+                self.annotate(string)
+                self.class_features(string)
+            list(self.segment_many(strings))
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

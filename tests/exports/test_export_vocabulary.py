@@ -6,7 +6,7 @@ from substrindex.exports.vocabulary import as_vocabulary
 
 def read(tmp_path, text, name="v.txt", encoding=None):
     (tmp_path / name).write_bytes(text.encode(encoding or "utf-8"))
-    return as_vocabulary(tmp_path / name, encoding)
+    return as_vocabulary(tmp_path / name, encoding)[:2]
 
 
 @pytest.mark.parametrize(
