@@ -27,7 +27,7 @@ from substrindex.words.wholeness import WHOLE_TIER
 
 _SAMPLE = 15_000
 _SYMBOL_COLUMNS = 20_000
-_PHRASES_FOR_A_DIRECTION = 4
+_PHRASES_FOR_A_DIRECTION, _LEAST_POWER = 4, 0.25
 _COLUMN_BYTES = 40
 
 
@@ -62,9 +62,9 @@ def fit_embedding(
 
 
 def _even_power(analysis: Analysis, rank: int) -> float:
-    """Directions of equal weight tell the most. But with a direction for every phrase, no two would be alike."""
+    """Directions of nearly equal weight tell the most. But with a direction for every phrase, no two would be alike."""
     phrases = int(np.count_nonzero(analysis.phrases.tiers() == WHOLE_TIER))
-    return rank / (rank + phrases / _PHRASES_FOR_A_DIRECTION)
+    return max(rank / (rank + phrases / _PHRASES_FOR_A_DIRECTION), _LEAST_POWER)
 
 
 def symbol_columns(analysis: Analysis, recipe: Recipe) -> int:

@@ -36,7 +36,7 @@ class Recipe:
     width: float = 1.0
     """Its share of the default rank."""
     singular_power: float | None = 0.5
-    """H = U S ** singular_power. None is near 0, and rises where there are few phrases for the rank."""
+    """H = U S ** singular_power. None is a quarter, and rises where there are few phrases for the rank."""
     spelling: float = 0.8
     """The weight of the vector that the spelling predicts, beside 1 for the contexts of a frequent string."""
     grammatical: bool = False
@@ -95,7 +95,7 @@ PAPER_VIEWS = ("adjacent", "sentence", "document")
 def recipe_for(view: str, writing: Writing, paper: bool) -> Recipe:
     recipe = {
         "blend": Recipe(
-            _BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=None, spelling=0.55
+            _BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=None, spelling=0.5
         ),
         "adjacent": Recipe(
             _ADJACENT[writing],
