@@ -11,6 +11,7 @@ from substrindex.arguments import one_of
 from substrindex.corpus.normalization import normalize
 from substrindex.errors import OptionError, SubstrindexError
 from substrindex.exports.dictionary_formats import DICTIONARY_FORMATS, Entry
+from substrindex.query.dictionaries.occurrences import as_written
 from substrindex.query.dictionaries.parts_of_speech import INFLECTED, PARTS_OF_SPEECH, Tagger
 from substrindex.query.dictionaries.readings import TO_KATAKANA, reading_of
 from substrindex.query.dictionaries.tokenizers import (
@@ -68,7 +69,10 @@ def user_dictionary(
                 continue
             pos = pos or (tagger.pos(given.get("normal_form") or string) if tagger else "proper-noun")
             entry = Entry(string, normal_form, pos, reading or reading_of(view.text, string), index.count(string))
-            entries.setdefault(format_.key(string), entry)
+            # Most tokenizers match the very characters.
+            for spelling in (string, *as_written(view.text, string)):
+                if not format_.unfit.search(spelling):
+                    entries.setdefault(format_.key(spelling), entry._replace(string=spelling))
     file.lines = [format_.line(entry, tokenizer) for entry in entries.values()]
     return file
 

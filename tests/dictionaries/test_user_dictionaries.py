@@ -136,3 +136,9 @@ def test_rare_words_and_the_users_own_are_terms(sample_index, tmp_path):
     assert {("データモデルハウス", 2), ("ねこそぎ屋", 1), ("から", index.count("から"))} <= set(listed)
     assert len(set(listed)) == len(listed)
     assert [(term.string, term.count) for term in index.terms(150)] == listed[:150]
+
+
+def test_each_spelling_in_the_corpus_gets_a_line(tmp_path):
+    index = substrindex.build(["BBQ場に行く", "ＢＢＱ場に行く", "BBQ場で会う"], tmp_path / "a.h5")
+    assert user_dictionary(index, ["BBQ場"], "nori").lines == ["BBQ場", "ＢＢＱ場"]
+    assert len(user_dictionary(index, ["BBQ場"], "sudachi").lines) == 1

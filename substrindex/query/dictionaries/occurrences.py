@@ -8,6 +8,7 @@ from substrindex.query.stored_text import StoredText
 from substrindex.words.sequence import words_before
 
 _LOOKED_AT = 32
+_SPELLINGS_SEEN = 256
 _EXAMPLE_WIDTH = {"char": 16, "word": 8}
 
 
@@ -54,6 +55,16 @@ def surroundings(text: StoredText, starts: Ints, ends: Ints) -> list[tuple[str, 
         ((before.rpartition("\n")[2] + gap).lstrip(), string, (gap + after.partition("\n")[0]).rstrip())
         for before, string, after in parts
     ]
+
+
+def as_written(text: StoredText, string: str) -> list[str]:
+    """The spellings that the index folds into this one, such as ＢＢＱ, among a sample of its occurrences."""
+    match = text.find(string)
+    if not match.size or text.is_spaced or not text.originals.differ:
+        return []
+    starts = sample_starts(text, np.array([match.first]), np.array([match.size]), min(match.size, _SPELLINGS_SEEN))[0]
+    spellings = dict.fromkeys(text.shown_all(starts, starts + match.length))
+    return [each for each in spellings if text.as_stored(each) == text.as_stored(string)]
 
 
 def examples(text: StoredText, starts: Ints, ends: Ints) -> list[str]:
