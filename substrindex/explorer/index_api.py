@@ -2,16 +2,15 @@
 
 import threading
 from collections import Counter
-from functools import lru_cache, partial
-from typing import Any
+from functools import partial
 
 from substrindex.errors import OptionError
 from substrindex.explorer.corpus_api import CorpusApi
+from substrindex.explorer.dictionary_api import DictionaryApi
 from substrindex.explorer.parameters import LONGEST_TEXT, Json, Parameters
-from substrindex.explorer.reviews import REVIEWS, Verdicts, decided_rows, described, steering
 from substrindex.explorer.tables import Call, Table
 from substrindex.query.index import Index
-from substrindex.query.records import Term, plain
+from substrindex.query.records import plain
 
 _MAP_MEMBERS = 5
 _MATCHED_MEMBERS = 20
@@ -22,22 +21,21 @@ class IndexApi:
         self._index = index
         # Whoever is given the address need not learn the machine's folders.
         self.info: Json = index.info().as_dict() | {"path": index.path.name, "model": index.is_model}
-        self.reviews = described("seeds", index.path) | ({} if index.is_model else described("terms", index.path))
+        self._dictionaries = DictionaryApi(index)
+        self.reviews = self._dictionaries.reviews
         self._corpus = CorpusApi(index, self.info)
         self._maps: dict[str, Json] = {}
         self._map_lock = threading.Lock()
-        self._all_terms = lru_cache(4)(partial(self._ranked_terms, None))  # Counted at each visit, and then downloaded.
 
     def calls(self) -> list[Call]:
         return [
             *self._corpus.calls(),
+            *self._dictionaries.calls(),
             self.lookup,
             self.neighbors,
             self.cluster,
             self.matching_cluster,
             self.map,
-            self.terms,
-            self.expand,
             self.annotate,
         ]
 
@@ -87,35 +85,6 @@ class IndexApi:
                 placed = [each.as_dict() | {"x": round(x, 5), "y": round(y, 5)} for each, (x, y) in clusters]
                 self._maps[view] = {"clusters": placed}
             return self._maps[view]
-
-    def terms(self, asked: Parameters) -> Table:
-        narrowing: Json = {
-            "cluster": asked.optional_number("cluster", 0),
-            "min_count": asked.number("min_count", 1, 1),
-            "min_length": asked.number("min_length", 1, 1),
-            "view": asked.choice("view"),
-            "verdicts": steering(asked, REVIEWS["terms"]),
-        }
-
-        def first(size: int | None) -> list[Term]:
-            return self._all_terms(**narrowing) if size is None else self._ranked_terms(size, **narrowing)
-
-        return Table.ranked("terms", REVIEWS["terms"].columns, first)
-
-    def _ranked_terms(self, k: int | None, verdicts: Verdicts, **narrowing: Any) -> list[Term]:
-        return self._index.terms(k, decisions=dict(verdicts), **narrowing)
-
-    def expand(self, asked: Parameters) -> Table:
-        given = {"y": asked.strings("seed"), "n": asked.strings("unlike")}
-        for row in decided_rows(asked, REVIEWS["seeds"]):
-            given[row["decision"]].append(str(row["string"]))
-        if not given["y"]:
-            raise OptionError("seed is missing; give one or more")
-        k = asked.number("k", 20, 0, 100)
-        found = self._index.expand(given["y"], k, unlike=given["n"], view=asked.choice("view"))
-        count = (lambda _: None) if self._index.is_model else self._index.count
-        rows = [each._asdict() | {"count": count(each.string)} for each in found]
-        return Table.of("proposals", REVIEWS["seeds"].columns, rows)
 
     def annotate(self, asked: Parameters) -> Table:
         text, clusters = asked.string("text", LONGEST_TEXT), asked.optional_number("clusters", 1)

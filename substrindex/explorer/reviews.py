@@ -10,14 +10,14 @@ from pathlib import Path
 
 from substrindex.arguments import one_of
 from substrindex.corpus.readers.files import numbered
-from substrindex.decisions import STRINGS, VERB_CLASSES, Key, identity, parse_decisions
+from substrindex.decisions import PAIRS, STRINGS, VERB_CLASSES, Key, identity, parse_decisions
 from substrindex.errors import InputError, OptionError
 from substrindex.explorer.parameters import Json, Parameters
 from substrindex.explorer.tables import Csv
 
 Verdicts = tuple[tuple[Key, bool], ...]
 
-_FIGURES = {"score", "similarity", "count", "documents", "cluster"}
+_FIGURES = {"score", "similarity", "count", "variant_count", "documents", "cluster"}
 _FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
 
@@ -34,15 +34,16 @@ class Review:
 
 REVIEWS = {
     "terms": Review(STRINGS, ("string", "score", "count", "documents", "cluster", "example")),
+    "variants": Review(PAIRS, ("string", "variant", "kind", "score", "count", "variant_count", "example")),
     "seeds": Review(STRINGS, ("string", "similarity", "count")),
     "verbs": Review(VERB_CLASSES, ("verb", "kind", "score", "class", "spelling_of", "fellows", "nouns", "examples")),
 }
 
 
-def described(name: str, *paths: Path) -> Json:
+def described(name: str, *paths: Path, **more: object) -> Json:
     """A review as the page needs it. It is kept under its files' paths, so it outlasts `add` and a rebuild."""
     owner = sha256(b"\0".join(sorted(bytes(path.resolve()) for path in paths))).hexdigest()[:16]
-    return {name: vars(REVIEWS[name]) | {"owner": owner}}
+    return {name: vars(REVIEWS[name]) | {"owner": owner} | more}
 
 
 def decisions_file(asked: Parameters) -> Csv:

@@ -80,6 +80,25 @@ def test_decisions_steer_verb_proposals_as_in_the_library(page, expect, served, 
     expect(page.locator(f"{ROWS} .string")).to_have_text([each.verb for each in steered])
 
 
+def test_a_pair_of_variants_is_decided_in_either_order(page, expect, served, sample_index, downloaded, tmp_path):
+    first, second = served.ask("variants", limit=2)["variants"]
+    (tmp_path / "marks.csv").write_text(f"string,variant,decision\n{first['variant']},{first['string']},n", "utf-8")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"{served.url}#variants")
+    page.locator("[type=file]").set_input_files(tmp_path / "marks.csv")
+    expect(page.locator(ROWS).first).to_have_attribute("data-decision", "n")
+    press(page, "j", "y")
+    assert marks(page, 2) == ["n", "y"] and page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    file = downloaded(page.get_by_role("button", name="Download decisions"))
+    assert rows_of(file)[1] == {name: str(value) for name, value in second.items()} | {"decision": "y"}
+    steered = sample_index.variants(decisions=file)
+    page.get_by_role("link", name="steered").click()
+    expect(page.locator(f"{ROWS} a")).to_have_text([each for pair in steered for each in (pair.string, pair.variant)])
+    page.get_by_role("link", name=steered[0].kind, exact=True).click()
+    expect(page.locator(f"{ROWS} .kind").filter(has_not_text=steered[0].kind)).to_have_count(0)
+
+
 def test_a_loaded_decision_finds_its_row_however_the_class_is_written(page, expect, served, tmp_path):
     row = served.ask("verb_proposals", limit=1)["proposals"][0]
     (tmp_path / "marks.csv").write_text(f"verb,class,decision\n{row['verb']},{'／'.join(row['class_path'])},×", "utf-8")

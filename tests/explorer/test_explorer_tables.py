@@ -65,6 +65,7 @@ def test_a_concordance_in_pages_has_each_line_once(served, sample_index):
 def test_downloads_are_the_files_that_the_commands_write(served, run, sample_index, verb_store, lexicon):
     for call, values, command in (
         ("terms", {"min_length": 4}, ["terms", "-n", 0, "--min-length", 4, "-i", sample_index.path]),
+        ("variants", {"min_count": 3}, ["variants", "-n", 0, "--min-count", 3, "-i", sample_index.path]),
         ("expand", {"seed": "京都"}, ["expand", "京都", "-n", 20, "-i", sample_index.path]),
         ("search", {"pattern": "江戸*の*"}, ["search", "江戸*の*", "-n", 0, "-i", sample_index.path]),
         ("collocations", {"q": "江戸"}, ["collocations", "江戸", "-n", 0, "-i", sample_index.path]),

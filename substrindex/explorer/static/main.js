@@ -13,6 +13,7 @@ import { seedsPage } from "./seeds.js";
 import { current, redraw } from "./state.js";
 import { termsPage } from "./terms.js";
 import { textPage } from "./text.js";
+import { variantsPage } from "./variants.js";
 import { verbsPage } from "./verbs.js";
 import { calm } from "./warning.js";
 
@@ -23,7 +24,7 @@ const SUBJECT = ["q", "pattern", "cluster", "start", "number", "offset", "near"]
 const pages = new Map(
   Object.entries({
     ...(served.index && { explore: explorePage }),
-    ...(hasText && { terms: termsPage }),
+    ...(hasText && { terms: termsPage, variants: variantsPage }),
     ...(served.index && { seeds: seedsPage, text: textPage }),
     ...(served.verbs && { verbs: verbsPage }),
     ...(served.reviews.verbs && { proposals: proposalsPage }),

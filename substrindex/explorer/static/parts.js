@@ -1,9 +1,11 @@
 // The pieces that several pages share.
 
 import { ask, clustersIn, views } from "./api.js";
-import { h, number, visible } from "./dom.js";
+import { h, number, printable, visible } from "./dom.js";
 import { changed, current, go, href, redraw, remember } from "./state.js";
 import { Refusal, action, warn } from "./warning.js";
+
+const SOON_MS = 500;
 
 export const VIEW_MEANINGS = {
   blend: "same kind of thing",
@@ -36,6 +38,12 @@ export function clusterLink(cluster, view = currentView()) {
   if (cluster >= clustersIn(view)) return h("span.quiet", {}, "no cluster");
   const attributes = { href: inView("explore", { cluster }, view), "--hue": hue(cluster, clustersIn(view)) };
   return h("a.cluster", attributes, `cluster ${cluster}`);
+}
+
+/** An example, with the string marked in it. */
+export function marked(example, string) {
+  const [first, ...rest] = example.split(string).map(printable);
+  return [first, rest.map((part) => [h("mark", {}, printable(string)), part])];
 }
 
 export const heading = (title, aside) => h("h2", {}, title, aside && h("small", {}, aside));
@@ -112,6 +120,14 @@ export async function results(work, meanwhile) {
     warn(error.message, redraw);
     return meanwhile ?? h("p.quiet", {}, "This did not load. ", h("button", { onclick: redraw }, "Load it"));
   }
+}
+
+/** The promised element, or if it is slow, a note whose place it will take. */
+export function soon(promised, meanwhile) {
+  const note = h("p.quiet", { role: "status" }, meanwhile);
+  const holder = h("div", {}, note);
+  const filled = promised.then((element) => note.replaceWith(element));
+  return Promise.race([filled, new Promise((resolve) => setTimeout(resolve, SOON_MS))]).then(() => holder);
 }
 
 /**

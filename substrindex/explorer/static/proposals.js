@@ -2,7 +2,7 @@
 
 import { served } from "./api.js";
 import { h, printable } from "./dom.js";
-import { choice, framed, results, title } from "./parts.js";
+import { choice, framed, results, soon, title } from "./parts.js";
 import { Review } from "./review.js";
 import { table } from "./table.js";
 import { sentences, wordLink } from "./verbs.js";
@@ -41,8 +41,9 @@ const frame = framed((choices, list) =>
 
 export async function proposalsPage(values) {
   const source = { name: "verb-proposals", call: "verb_proposals", field: "proposals", review };
-  const list = await results(() =>
+  const list = results(() =>
     table({ ...source, values: { kind: values.get("kind") }, columns: COLUMNS, noun: "proposal", size: 50 }),
   );
-  return frame([choice("kind", [[null, "every kind"], ...Object.entries(KINDS)]), Review.showing()], list);
+  const choices = [choice("kind", [[null, "every kind"], ...Object.entries(KINDS)]), Review.showing()];
+  return frame(choices, await soon(list, "Comparing the verbs…"));
 }

@@ -152,12 +152,13 @@ export class Review {
   }
 
   #buttons(row) {
+    const named = row.variant ? `${row.string} and ${row.variant}` : row[this.key[0]];
     const button = ([value, label]) => {
       const onclick = (event) => {
         const takesBack = !this.onChange && this.decisionOn(row) === value;
         if (!isRepeat(event)) this.record([{ ...row, decision: takesBack ? undefined : value }]);
       };
-      const attributes = { value, onclick, title: label, "aria-label": `${label} ${visible(row[this.key[0]])}` };
+      const attributes = { value, onclick, title: label, "aria-label": `${label} ${visible(named)}` };
       return h(`button.${label.toLowerCase()}`, attributes, h("span", {}, label));
     };
     return Object.entries(LABELS).map(button);

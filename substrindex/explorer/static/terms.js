@@ -1,8 +1,18 @@
 // The ranked terms, to review.
 
 import { served } from "./api.js";
-import { h, number, printable } from "./dom.js";
-import { clusterLink, currentView, framed, matchCluster, phraseLink, results, title, viewChoice } from "./parts.js";
+import { h, number } from "./dom.js";
+import {
+  clusterLink,
+  currentView,
+  framed,
+  marked,
+  matchCluster,
+  phraseLink,
+  results,
+  title,
+  viewChoice,
+} from "./parts.js";
 import { Review } from "./review.js";
 import { changed, current, go } from "./state.js";
 import { table, tableTools } from "./table.js";
@@ -14,7 +24,7 @@ const COLUMNS = [
   { name: "figure", heading: "Count", cell: (term) => number(term.count) },
   { name: "documents", heading: "Documents", cell: (term) => number(term.documents) },
   { name: "class", heading: "Cluster", cell: (term) => clusterLink(term.cluster) },
-  { name: "example", heading: "Example", cell: example },
+  { name: "example", heading: "Example", cell: (term) => marked(term.example, term.string) },
 ];
 
 const eachFilter = (value) => Object.fromEntries(Object.keys(FILTERS).map((name) => [name, value(name)]));
@@ -58,9 +68,4 @@ export async function termsPage() {
     }
   }
   return { ...page, show };
-}
-
-function example({ example, string }) {
-  const [first, ...rest] = example.split(string).map(printable);
-  return [first, rest.map((part) => [h("mark", {}, printable(string)), part])];
 }
