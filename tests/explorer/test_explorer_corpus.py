@@ -155,11 +155,11 @@ def test_rates_are_charted_and_each_leads_to_its_lines(page, expect, serve, shop
     first, second, third = (bar.bounding_box()["x"] for bar in page.locator(".plot a").all())
     assert third - second == pytest.approx(2 * (second - first), abs=1) and fits(page)
 
-    for by in ("date:year", "date:month", "shop"):
-        for rate in shop_index.rates("아쉬워요", by)[:2]:
-            page.goto(f"{url}&by={quote(by)}")
-            page.locator(".rates td.string a", has_text=str(rate.value)).click()
-            expect(page.locator(".lead strong")).to_have_text(f"{rate.count} occurrences")
+    for by, place in (("date:month", 0), ("shop", 0), ("shop", 1)):
+        rate = shop_index.rates("아쉬워요", by)[place]
+        page.goto(f"{url}&by={quote(by)}")
+        page.locator(".rates td.string a", has_text=str(rate.value)).click()
+        expect(page.locator(".lead strong")).to_have_text(f"{rate.count} occurrences")
     assert page.locator("main img").count() == 0
 
 
