@@ -44,6 +44,33 @@ def test_the_ngrams_are_the_tf_idf_of_scikit_learn(model_path):
     np.testing.assert_allclose(dense(vectorizer)[:, columns], expected)
 
 
+def test_with_thousands_of_labels_an_ngram_weighs_more_the_more_it_tells(model_path):
+    texts, labels = ["aq", "bq", "cq", "aq"] * 2500, [0, 1, 2, 0] * 2500
+    plain, weighed = (TextVectorizer(model_path).fit(texts, y) for y in (None, labels))
+    names = plain.get_feature_names_out()[len(plain.mean_) :][: len(plain.ngrams_)]
+    factors = dict(zip(names, weighed.ngram_weights_ / plain.ngram_weights_, strict=True))
+    shares = np.array([0.5, 0.25, 0.25])
+    with_b = (np.array([0, 2500, 0]) + 3 * shares) / 2503
+    assert factors["characters/b"] == pytest.approx((np.sqrt(with_b @ np.log(with_b / shares)) + 0.1) ** 0.5)
+    assert factors["characters/q"] == pytest.approx(0.1**0.5)
+    np.testing.assert_array_equal(
+        TextVectorizer(model_path).fit(texts, np.add(labels, 0.5)).ngram_weights_, plain.ngram_weights_
+    )
+
+
+def test_with_thousands_of_texts_words_and_their_pairs_are_features_too(model_path, tmp_path):
+    fitted = TextVectorizer(model_path).fit(["Kyoto tower", "tower", ""] * 1000)
+    fitted.save(tmp_path / "saved.h5")
+    loaded = TextVectorizer.load(tmp_path / "saved.h5")
+    row, names = loaded.transform(["ＫＹＯＴＯ tower bus"]), loaded.get_feature_names_out()
+    assert row.shape == (1, len(names))
+    assert sorted(name for name in names[row.indices] if name.startswith("words/")) == [
+        "words/kyoto",
+        "words/kyoto tower",
+        "words/tower",
+    ]
+
+
 def test_the_pooled_vector_is_that_of_the_phrases_and_the_stored_substrings(model_path, sample_index):
     model, text = substrindex.open(model_path), TEXTS[0] + TEXTS[3]
 
