@@ -13,22 +13,28 @@ from substrindex.words.company import parts_words
 from substrindex.words.grammar import CLOSES, FUNCTION, HAS_DIGIT, NOUN, OPENS, SPELT, STEM, Grammar
 from substrindex.words.nouns import nounness_of
 from substrindex.words.phrase_constants import (
+    ALONE_SHARE,
     AFFIX_SHARE,
+    NEARLY_NOUN,
     CLAUSE_BOND,
-    COMPOUND_BOND,
     EDGE_SHARE,
     FIRST_LOOK,
     FIXED_SHARE,
     FREE_SHARE,
     GROUP_OCCURRENCES,
+    MOST_NOUNNESS,
+    NOUN_BOND,
+    IDIOM_SHARE,
     SPACE_BOND,
+    SURE_NOUN,
     TIED_SHARE,
 )
 from substrindex.words.sequence import words_before
 from substrindex.words.vocabulary import Vocabulary
 from substrindex.words.wholeness import FUNCTION_WORD, LOOSE_LEFT, LOOSE_RIGHT, WHOLE, Phrases
 
-_OFFSET, _LENGTH, _WORDS, _EDGES, _ALIGNED, _BOND, _TIED, _SIGNS, _CONTEXTS, _HAS_DIGIT, _FINDINGS = range(11)
+_OFFSET, _LENGTH, _WORDS, _EDGES, _ALIGNED, _BOND, _TIED, _SIGNS, _LEFT, _RIGHT, _HAS_DIGIT = range(11)
+_SPELLING, _FREE_LEFT, _FREE_RIGHT, _FINDINGS = range(11, 15)
 _SURE = 10.0
 """A bond that leaves no doubt."""
 
@@ -49,6 +55,7 @@ class Runs(NamedTuple):
     counts: Floats
     """The occurrences in which it is a run of words, and no part of a longer phrase that is nearly as frequent."""
     nounness: Floats
+    spelling: Floats
     has_digit: Array
 
 
@@ -57,17 +64,18 @@ def judge_runs(numbers: Ints, groups: Ranges, corpus: Corpus) -> Runs:
     groups, table = groups.select(numbers), np.zeros((len(numbers), _FINDINGS), np.float32)
     scratch = np.empty((3, max(GROUP_OCCURRENCES, 2 * corpus.tree.max_length + 1)), np.int64)
     compiled(_examine)(corpus, groups, numbers, scratch, table)
-    offsets, lengths, sizes, edges, aligned, bond, tied, signs, contexts, has_digit = table.T
+    offsets, lengths, sizes, edges, aligned, bond, tied, signs, left, right, has_digit, spelling, *alone = table.T
     # Each test is passed at WHOLE.
     tests = (
         WHOLE * aligned / (2 * EDGE_SHARE),
         2 * WHOLE * logistic(bond) + np.maximum(logistic(bond) - 0.5, 0) * (2 - 4 * WHOLE),
+        WHOLE * np.where(edges > 0, np.inf, np.minimum(*alone)) / ALONE_SHARE,
         WHOLE * (1 - tied) / (1 - TIED_SHARE),
     )
     wholeness = np.minimum.reduce(tests).clip(0, 1).astype(np.float32)
     phrases = Phrases(offsets.astype(np.int32), lengths.astype(np.int32), edges.astype(np.uint8), wholeness)
-    counts = (groups.counts * aligned * (1 - tied)).astype(np.float32)
-    return Runs(phrases, sizes.astype(np.uint8), counts, nounness_of(signs, contexts), has_digit > 0)
+    counts = (groups.counts * aligned * np.minimum(*alone)).astype(np.float32)
+    return Runs(phrases, sizes.astype(np.uint8), counts, nounness_of(signs, left + right), spelling, has_digit > 0)
 
 
 @kernel(checked=False)
@@ -213,10 +221,11 @@ def _read_sides(corpus: Corpus, sample: Ints, low: int, high: int, beside: Ints,
         for i in range(len(sample)):
             word = sequence.numbers[beside[side, i]]
             is_spaced = parts_words(corpus.kinds, text[sample[i] + (high if side else low - 1)])
-            found[_CONTEXTS] += grammar.contexts[side, 2 * word + is_spaced] / len(sample)
+            found[_LEFT + side] += grammar.contexts[side, 2 * word + is_spaced] / len(sample)
             parts = grammar.parts[word]
-            free += side and (is_spaced or parts & NOUN > 0 or parts & SPELT == 0)
+            free += side and grammar.frees[2 * word + is_spaced]
             beside[side, i] = word if parts & SPELT and not parts & FUNCTION else -1
+            found[_FREE_LEFT + side] += (is_spaced or beside[side, i] < 0) / len(sample)
         found[_TIED] = max(found[_TIED], _majority(beside[side, : len(sample)]) / (len(sample) + 1))
     return free >= FREE_SHARE * len(sample)
 
@@ -247,6 +256,7 @@ def _read_words(corpus: Corpus, start: int, end: int, count: float, is_free: boo
         word = _word_at(corpus, position)
         parts = corpus.grammar.parts[word]
         found[_HAS_DIGIT] += parts & HAS_DIGIT
+        found[_SPELLING] += corpus.grammar.spelling[word]
         if not parts & SPELT and not corpus.kinds[corpus.tree.text[position]] & LINKS:
             found[_BOND] = -_SURE
         elif parts & SPELT and not parts & FUNCTION:
@@ -256,15 +266,16 @@ def _read_words(corpus: Corpus, start: int, end: int, count: float, is_free: boo
     if size == 1:
         found[_EDGES] = FUNCTION_WORD if first & FUNCTION else 0
     elif found[_BOND] > 0 and not (is_free and _is_inflected(corpus, starts[: size + 1])):
-        is_loose = first & FUNCTION and not _is_affix(corpus, starts[1], starts[1], end, first & OPENS, count)
-        found[_EDGES] = LOOSE_LEFT * is_loose
-        cut = starts[size - 1]
-        is_loose = last & FUNCTION and not _is_affix(corpus, cut, start, cut, last & CLOSES, count)
-        found[_EDGES] += LOOSE_RIGHT * is_loose
+        second, cut = starts[1], starts[size - 1]
+        if first & FUNCTION and not _is_affix(corpus, second, second, end, first & OPENS, 0, found, count):
+            found[_EDGES] += LOOSE_LEFT
+        if last & FUNCTION and not _is_affix(corpus, cut, start, cut, last & CLOSES, 1, found, count):
+            found[_EDGES] += LOOSE_RIGHT
         if not found[_EDGES]:
-            found[_BOND] = (
-                _bond(corpus, starts[: size + 1], count, found[_CONTEXTS]) if is_free or not last & STEM else -_SURE
-            )
+            contexts = found[_LEFT] + found[_RIGHT]
+            is_derived = size == 2 and (first | last) & (STEM | FUNCTION) > 0  # Its words say little of it: 食べ物.
+            nounness = max(nounness_of(found[_SIGNS], contexts), contexts if is_derived else -_SURE)
+            found[_BOND] = _bond(corpus, starts[: size + 1], count, nounness) if is_free or not last & STEM else -_SURE
 
 
 @kernel(checked=False)
@@ -288,32 +299,45 @@ def _count_of(corpus: Corpus, start: int, end: int) -> int:
 
 
 @kernel(checked=False)
-def _is_affix(corpus: Corpus, cut: int, start: int, end: int, faces_out: int, count: float) -> bool:
+def _is_affix(
+    corpus: Corpus, cut: int, start: int, end: int, faces_out: int, side: int, found: Floats, count: float
+) -> bool:
     """Whether the function word at `cut` makes a word of the rest, which lies from `start` to `end`."""
     if parts_words(corpus.kinds, corpus.tree.text[cut - 1]):
         return False
-    share = count / _count_of(corpus, start, end)
-    return share >= (AFFIX_SHARE if faces_out else TIED_SHARE) and (
-        faces_out > 0 or words_before(corpus.words.sequence, end) - words_before(corpus.words.sequence, start) == 1
-    )
+    share, sequence = count / _count_of(corpus, start, end), corpus.words.sequence
+    is_outside = found[_LEFT + side] >= NEARLY_NOUN and found[_FREE_LEFT + side] >= ALONE_SHARE
+    if share >= TIED_SHARE:
+        return bool(is_outside or words_before(sequence, end) - words_before(sequence, start) == 1)
+    return bool(share >= AFFIX_SHARE and faces_out and is_outside)
 
 
 @kernel(checked=False)
-def _bond(corpus: Corpus, starts: Ints, count: float, contexts: float) -> float:
+def _bond(corpus: Corpus, starts: Ints, count: float, nounness: float) -> float:
     """By how much the words hold together more than they need to, at the cut where that is least.
 
     That is the halves' mutual information, and the log of the share of the rarer half that stands in the phrase.
     """
-    start, end, least, needed, is_fixed = starts[0], starts[-1], _SURE, COMPOUND_BOND, True
-    for i in range(1, len(starts) - 1):
-        head, tail = _count_of(corpus, start, starts[i]), _count_of(corpus, starts[i], end)
-        share = min(count / min(head, tail), 1.0)
-        bond = np.log(share * share * len(corpus.words.sequence.numbers) / max(head, tail))
-        least = min(least, bond - SPACE_BOND * parts_words(corpus.kinds, corpus.tree.text[starts[i] - 1]))
-        is_fixed &= count >= FIXED_SHARE * max(head, tail)
-        if i > 1 and not _parts_at(corpus, starts[i - 1]) & (NOUN | HAS_DIGIT):
-            needed, is_fixed = COMPOUND_BOND + CLAUSE_BOND, False
-    for position in (start, end - 1):
-        if not _parts_at(corpus, position) & (NOUN | HAS_DIGIT | FUNCTION):
-            needed += CLAUSE_BOND * (contexts < 0) + CLAUSE_BOND / 2
-    return _SURE if is_fixed else least - needed
+    start, end, least, shares, is_clause, is_fixed = starts[0], starts[-1], _SURE, 1.0, False, True
+    is_compound = len(starts) == 3 and nounness >= SURE_NOUN / 2
+    strangers = 0
+    for i in range(len(starts) - 1):
+        parts = _parts_at(corpus, starts[i])
+        is_inner = 0 < i < len(starts) - 2
+        is_clause |= is_inner and parts & (NOUN | HAS_DIGIT) == 0 and ~parts & (OPENS | CLOSES) > 0
+        strangers += not is_inner and parts & (NOUN | HAS_DIGIT | FUNCTION) == 0
+        if i:
+            head, tail = _count_of(corpus, start, starts[i]), _count_of(corpus, starts[i], end)
+            share, is_spaced = (
+                min(count / min(head, tail), 1.0),
+                parts_words(corpus.kinds, corpus.tree.text[starts[i] - 1]),
+            )
+            bond = np.log(share * share * len(corpus.words.sequence.numbers) / max(head, tail))
+            least, shares = min(least, bond - SPACE_BOND * is_spaced), min(shares, share)
+            is_fixed &= count >= FIXED_SHARE * max(head, tail)
+            is_compound &= not is_spaced
+    if is_fixed and not is_clause:
+        return _SURE
+    if (is_clause or strangers) and not is_compound and (shares < IDIOM_SHARE or (is_clause and nounness < 0)):
+        return -_SURE
+    return least + NOUN_BOND * min(nounness, MOST_NOUNNESS) - CLAUSE_BOND * is_clause

@@ -39,6 +39,9 @@ class Side(NamedTuple):
         is_spaced: Array = self.contexts & 1 > 0
         return is_spaced
 
+    def select(self, rows: Array) -> "Side":
+        return Side(self.words[rows], self.contexts[rows], self.shares[rows], self.size)
+
     def mean(self, values: Array) -> Array:
         """For each word, over its occurrences, of a value for each pair."""
         return np.bincount(self.words, self.shares * values, self.size).astype(float)

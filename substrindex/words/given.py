@@ -5,7 +5,6 @@ import numpy as np
 from substrindex.arrays import Floats, Ints
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import Tree, search_all
-from substrindex.words.phrase_constants import MOST_NOUNNESS
 from substrindex.words.phrases import members_of
 from substrindex.words.sequence import Words
 from substrindex.words.termhood import termhood_of
@@ -18,7 +17,7 @@ def list_given_words(
     """Changes the last three. The longest given word of a group is its phrase, and any other is scored as a word."""
     ranges = search_all(tree, symbols, bounds[:-1], bounds[1:])[0]
     ranges = ranges.select(np.flatnonzero(ranges.counts))
-    scores = termhood_of(ranges.counts, np.full(len(ranges.counts), MOST_NOUNNESS), np.zeros(len(ranges.counts)))
+    scores = termhood_of(ranges.counts)
     members = members_of(tree, groups, np.column_stack([tree.suffixes[ranges.firsts], ranges.lengths]))
     longest_first = np.argsort(-ranges.lengths, kind="stable")
     held, firsts = np.unique(members.groups[longest_first], return_index=True)

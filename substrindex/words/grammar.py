@@ -9,13 +9,15 @@ from substrindex.corpus.kinds import DIGIT, SCRIPT
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers
 from substrindex.words.company import Company, Side, observe_company
-from substrindex.words.nouns import find_nouns
+from substrindex.words.nouns import Nouns, Spellings, find_nouns
 from substrindex.words.phrase_constants import (
+    NEARLY_NOUN,
     ENDING_SHARE,
     FREE_SHARE,
     FUNCTION_RATE,
     LEAST_FUNCTION_COUNT,
     PEAK_SHARE,
+    HIGH_PEAK,
     SURE_NOUN,
     TIED_SHARE,
 )
@@ -29,13 +31,17 @@ SPELT = HAS_LETTER | HAS_DIGIT
 
 
 class Grammar(NamedTuple):
-    """All but the last have a row for each word number."""
+    """All but the last two have a row for each word number."""
 
     parts: Ints
+    spelling: Floats
+    """The nats in its symbols."""
     nounness: Floats
     signs: Floats
     contexts: Floats
     """These two are as in `Nouns`."""
+    frees: Array
+    """For each context, whether it shows that the word before it needs no ending."""
 
     @property
     def is_function_word(self) -> Ints:
@@ -48,44 +54,63 @@ def learn_grammar(
 ) -> Grammar:
     """An addition keeps the function words that the index has."""
     parts = np.zeros(len(vocabulary.counts), np.uint8)
-    compiled(_mark_spelling)(text, kinds, vocabulary.examples, parts)
+    spelling = np.zeros(len(parts))
+    compiled(_read_spellings)(text, kinds, vocabulary.examples, vocabulary.counts, np.ones(len(kinds)), parts, spelling)
     parts[RARE_WORD] = HAS_LETTER
     counts = np.where(parts & HAS_LETTER, vocabulary.counts, 0).astype(float)
     counts[RARE_WORD] = 0
     company = observe_company(vocabulary, text, kinds, workers)
     left, right = company.sides
 
-    is_peak = _peaks(company, counts)
-    last_symbols = text.take(vocabulary.examples.sum(axis=1) - 1, mode="clip")
-    nouns = find_nouns(company, counts, is_peak, last_symbols, kinds.take(last_symbols) & SCRIPT)
+    heights = _heights(company, counts)
+    is_frequent = counts >= max(FUNCTION_RATE * counts.sum(), LEAST_FUNCTION_COUNT)
+    is_peak = is_frequent & (heights > PEAK_SHARE)
+    starts, lengths = vocabulary.examples.T
+    firsts, lasts = text.take(starts), text.take(starts + lengths - 1, mode="clip")
+    nouns = find_nouns(company, counts, heights, is_peak, Spellings(firsts, lasts, kinds.take(lasts) & SCRIPT))
     nounness = nouns.nounness
     is_noun, is_mark = (nounness >= 0) & (counts > 0), parts & SPELT == 0
     is_known = (company.seen * FREE_SHARE >= 1) & (counts > 0)
-    takes_nouns = nouns.contexts[1].take(right.contexts) > 0
-    freedom = right.mean(right.is_spaced | takes_nouns | (is_noun | (parts & HAS_LETTER == 0)).take(right.others))
-    is_stem = is_known & (freedom < FREE_SHARE) & (nouns.sides[1] < 0) & ~is_noun
+    frees = frozen(_frees(parts, nouns, is_peak))
+    is_stem = is_known & (right.mean(frees.take(right.contexts)) < FREE_SHARE) & (nouns.sides[1] < 0) & ~is_noun
     is_ending = is_known & (left.mean(is_stem.take(left.others) & ~left.is_spaced) >= ENDING_SHARE)
-    is_function = (is_peak | is_ending & ~is_noun) & (nounness < SURE_NOUN)
+    bars = ((heights - HIGH_PEAK) / (1 - HIGH_PEAK)).clip(NEARLY_NOUN)
+    is_function = is_ending & (is_frequent | ~is_noun) | is_peak & (nouns.sides.sum(axis=0) < bars)
     if old_function_words is not None:
         is_function = np.pad(old_function_words > 0, (0, len(counts) - len(old_function_words)))
     is_tied = is_known & (_is_tied(left, is_mark) | _is_tied(right, is_mark))
 
-    found = is_function, is_noun & ~is_function, is_stem, is_tied, *(nouns.sides >= 0)
+    found = (
+        is_function,
+        is_noun & ~is_function,
+        is_stem,
+        is_tied,
+        nouns.sides[0] >= NEARLY_NOUN,
+        nouns.sides[1] >= bars / 2,
+    )
     for part, has in zip((FUNCTION, NOUN, STEM, TIED, OPENS, CLOSES), found, strict=True):
         parts[has] |= part
-    scores = (frozen(each.astype(np.float32)) for each in (nounness, nouns.signs, nouns.contexts))
-    return Grammar(frozen(parts), *scores)
+    scores = (frozen(each.astype(np.float32)) for each in (spelling, nounness, nouns.signs, nouns.contexts))
+    return Grammar(frozen(parts), *scores, frees)
 
 
-def _peaks(company: Company, counts: Array) -> Array:
-    """Whether each word is frequent, and mostly more so than the words beside it."""
+def _heights(company: Company, counts: Array) -> Array:
+    """The share of the words beside each that are rarer than it."""
     lower = beside = np.zeros(len(counts))
     for side in company.sides:
         others = counts.take(side.others)
         lower = lower + side.mean((others > 0) & (others < counts.take(side.words)))
         beside = beside + side.mean(others > 0)
-    is_peak: Array = (lower > PEAK_SHARE * beside) & (counts >= max(FUNCTION_RATE * counts.sum(), LEAST_FUNCTION_COUNT))
-    return is_peak
+    heights: Array = lower / np.maximum(beside, 1e-9)
+    return heights
+
+
+def _frees(parts: Ints, nouns: Nouns, is_peak: Array) -> Array:
+    """A space, punctuation, a number, a sure noun, or a particle that follows nouns."""
+    frees: Array = np.ones((len(parts), 2), bool)
+    takes_nouns = is_peak & (nouns.contexts[1, ::2] > 0)
+    frees[:, 0] = (parts & HAS_LETTER == 0) | (nouns.nounness > SURE_NOUN) & ~is_peak | takes_nouns
+    return frees.ravel()
 
 
 def _is_tied(side: Side, is_mark: Array) -> Array:
@@ -93,8 +118,15 @@ def _is_tied(side: Side, is_mark: Array) -> Array:
 
 
 @kernel(checked=False)
-def _mark_spelling(text: Ints, kinds: Ints, examples: Ints, parts: Ints) -> None:
+def _read_spellings(
+    text: Ints, kinds: Ints, examples: Ints, counts: Ints, tally: Array, parts: Ints, nats: Array
+) -> None:
     for word in range(len(parts)):
         for position in range(examples[word, 0], examples[word, 0] + examples[word, 1]):
             script = kinds[text[position]] & SCRIPT
             parts[word] |= HAS_LETTER * (script > DIGIT) + HAS_DIGIT * (script == DIGIT)
+            tally[text[position]] += counts[word]
+    total = tally.sum()
+    for word in range(len(parts)):
+        for position in range(examples[word, 0], examples[word, 0] + examples[word, 1]):
+            nats[word] += np.log(total / tally[text[position]])

@@ -1,22 +1,42 @@
-"""How much each word is like a noun. Five weak signs of one pick the examples from which their contexts are learnt."""
+"""How much each word is like a noun. Weak signs pick the examples, from which contexts and spellings are learnt."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from substrindex.arrays import Array, Ints
+from substrindex.corpus.kinds import LETTER
+from substrindex.runtime.kernels import kernel
 from substrindex.words.company import Company, Side
-from substrindex.words.phrase_constants import DOUBT, NOUN_SHARE, TAIL_SHARE, VOTES
+from substrindex.words.phrase_constants import (
+    CONTEXT_WEIGHT,
+    DOUBT,
+    FOREIGN_CONTEXT,
+    FOREIGN_SHARE,
+    LESSER_WEIGHT,
+    NOUN_ROUNDS,
+    NOUN_SHARE,
+    OUTLIER,
+    SYMBOL_DOUBT,
+    TAIL_SHARE,
+    VOTES,
+)
 
-_OUTLIER = 3
-"""Standard deviations."""
+
+class Spellings(NamedTuple):
+    """Of each word."""
+
+    firsts: Ints
+    lasts: Ints
+    scripts: Ints
+    """That of its last symbol."""
 
 
 class Nouns(NamedTuple):
     """All are in standard deviations over the vocabulary, and 0 where nouns begin."""
 
     signs: Array
-    """What each word's own signs say."""
+    """What each word's own signs and spelling say."""
     contexts: Array
     """What each context says of a word beside it: on the left in row 0, on the right in row 1."""
     sides: Array
@@ -24,34 +44,83 @@ class Nouns(NamedTuple):
 
     @property
     def nounness(self) -> Array:
-        return nounness_of(self.signs, self.sides.sum(axis=0))
+        nounness: Array = nounness_of(self.signs, self.sides.sum(axis=0))
+        return nounness
 
 
-def nounness_of(signs: Array, contexts: Array) -> Array:
-    nounness: Array = (signs + contexts) / 2
-    return nounness
+@kernel(inline=True)
+def nounness_of(signs: Any, contexts: Any) -> Any:
+    """Of numbers, or of arrays."""
+    return (1 - CONTEXT_WEIGHT) * signs + CONTEXT_WEIGHT * contexts
 
 
-def find_nouns(company: Company, counts: Array, is_peak: Array, last_symbols: Ints, last_scripts: Ints) -> Nouns:
-    """`counts` is 0 for what has no letter."""
-    votes = np.minimum(counts, VOTES) * company.seen / (company.seen + DOUBT)
+class _Votes:
+    """Statistics over the vocabulary, in which each word has a weight."""
+
+    def __init__(self, weights: Array) -> None:
+        self.weights = weights
+
+    def standard(self, values: Array) -> Array:
+        standard: Array = (values - _mean(values, self.weights)) / self.deviation(values)
+        return standard.clip(-OUTLIER, OUTLIER)
+
+    def total(self, *values: Array) -> Array:
+        """The standardised sum of the standardised values."""
+        return self.standard(np.sum(list(map(self.standard, values)), axis=0))
+
+    def deviation(self, values: Array) -> float:
+        return max(float(np.sqrt(_mean((values - _mean(values, self.weights)) ** 2, self.weights))), 1e-3)
+
+    def threshold(self, values: Array) -> float:
+        """The value from which words are taken for nouns."""
+        return _quantile(values, self.weights, 1 - NOUN_SHARE)
+
+
+def find_nouns(company: Company, counts: Array, heights: Array, is_peak: Array, spellings: Spellings) -> Nouns:
+    """`counts` is 0 for what has no letter, and `heights` is the share of a word's neighbors that are rarer."""
+    is_foreign, right = _foreign_words(counts, spellings.scripts), company.sides[1]
+    at_home = 1 - np.maximum(*(side.mean(is_foreign.take(side.others)) for side in company.sides))
+    sureness = company.seen / (company.seen + DOUBT)
+    votes = _Votes(np.minimum(counts, VOTES) * at_home * sureness)
+    signs = nounness = votes.total(*_signs(company, counts, is_peak, spellings, votes.weights))
+    # A word that leans on one neighbor, or that rarer words lean on, is more of the grammar than a noun is.
+    leaning = votes.total(right.mean(right.shares) * sureness, heights)
+    for _ in range(NOUN_ROUNDS):
+        is_example = nounness >= votes.threshold(nounness)
+        contexts = np.stack([_log_odds(side, is_example, votes.weights) for side in company.sides])
+        total = _side_means(company, contexts).sum(axis=0)
+        contexts = (contexts - votes.threshold(total) / 2) / votes.deviation(total)
+        contexts[:, is_foreign.repeat(2)] = FOREIGN_CONTEXT
+        sides = _side_means(company, contexts)
+        nounness, weights = nounness_of(signs, sides.sum(axis=0)), np.minimum(counts, SYMBOL_DOUBT) * at_home
+        spelling = votes.total(*(_of_others(symbols, nounness, weights) for symbols in spellings[:2]))
+        own = votes.standard(signs + LESSER_WEIGHT * (spelling - leaning))
+        nouns = Nouns((own - votes.threshold(own)) * at_home, contexts, sides)
+        nounness = nouns.nounness
+    return nouns
+
+
+def _signs(company: Company, counts: Array, is_peak: Array, spellings: Spellings, votes: Array) -> list[Array]:
     is_rare = counts <= _quantile(counts, counts, TAIL_SHARE)
-    right = company.sides[1]
-    evidence = (
-        right.mean(_log_odds(right, is_rare, counts).take(right.contexts)),
-        np.log((company.repeats + 1) / (company.chance_repeats + 1)) + DOUBT * company.repeats / (company.seen + DOUBT),
+    repeats, chance, (_, lasts, scripts) = company.repeats, company.chance_repeats, spellings
+    return [
+        np.sum([_like_rare_words(side, is_rare, is_peak, counts, votes) for side in company.sides], axis=0),
+        # A noun is what a document is about. The ratio shows that of a rare word, and the excess of a frequent one.
+        np.log((repeats + 1) / (chance + 1)),
+        (repeats - chance) / (company.seen - chance + DOUBT),
         _symmetry(*company.sides),
         # Endings are few and frequent, so a symbol that spells them ends few words for how often it ends one.
-        np.log(_shared_mean(last_symbols, counts > 0, counts)),
-        -_shared_mean(last_scripts, counts * is_peak, counts),
-    )
-    signs = _standard(np.sum([_standard(each, votes) for each in evidence], axis=0), votes)
-    signs -= _quantile(signs, votes, 1 - NOUN_SHARE)
+        np.log((_totals(lasts, counts > 0) + 1) / (_totals(lasts, counts) - counts + SYMBOL_DOUBT)),
+        -_totals(scripts, counts * is_peak) / (_totals(scripts, counts) + SYMBOL_DOUBT),
+    ]
 
-    contexts = np.stack([_log_odds(side, signs >= 0, votes) for side in company.sides])
-    contexts /= _deviation(_side_means(company, contexts).sum(axis=0), votes)
-    contexts -= _quantile(_side_means(company, contexts).sum(axis=0), votes, 1 - NOUN_SHARE) / 2
-    return Nouns(signs, contexts, _side_means(company, contexts))
+
+def _foreign_words(counts: Array, scripts: Ints) -> Array:
+    """Words in spaced letters where few are, or the reverse. Among them all words look rare, even `the`."""
+    is_spaced = scripts == LETTER
+    share = counts @ is_spaced / max(counts.sum(), 1)
+    is_foreign: Array = (counts > 0) & (np.where(is_spaced, share, 1 - share) < FOREIGN_SHARE)
+    return is_foreign
 
 
 def _side_means(company: Company, contexts: Array) -> Array:
@@ -66,6 +135,16 @@ def _log_odds(side: Side, is_example: Array, weights: Array) -> Array:
     return odds
 
 
+def _like_rare_words(side: Side, is_rare: Array, is_peak: Array, counts: Array, votes: Array) -> Array:
+    """How much the peaks beside each word are those that stand beside rare words."""
+    odds = _log_odds(side, is_rare, counts)
+    side = side.select(is_peak.take(side.others))
+    odds = odds.take(side.contexts)
+    odds -= _mean(odds, side.shares * votes.take(side.words))
+    likeness: Array = side.mean(odds) / (side.mean(np.ones(len(odds))) + 1 / (2 * DOUBT))
+    return likeness
+
+
 def _symmetry(left: Side, right: Side) -> Array:
     """How alike a word's two sides are. What joins nouns, such as `of` or a comma, has them on both sides."""
     keys = np.concatenate([side.words << 32 | side.others << 1 | i for i, side in enumerate((left, right))])
@@ -77,11 +156,16 @@ def _symmetry(left: Side, right: Side) -> Array:
     return np.bincount(keys[both] >> 32, np.sqrt(shares[both] * shares[both + 1]), left.size).astype(float)
 
 
-def _shared_mean(classes: Ints, values: Array, weights: Array) -> Array:
-    """For each word, the values of its class over the weights."""
-    overall = (values.sum() + 1) / (weights.sum() + 1)
-    means: Array = (np.bincount(classes, values) + VOTES * overall) / (np.bincount(classes, weights) + VOTES)
-    return means.take(classes)
+def _totals(classes: Ints, values: Array) -> Array:
+    """For each word, over the words of its class."""
+    return np.bincount(classes, values).take(classes)
+
+
+def _of_others(classes: Ints, values: Array, weights: Array) -> Array:
+    """For each word, the mean over the other words of its class."""
+    values = (values - _mean(values, weights)) * weights
+    means: Array = (_totals(classes, values) - values) / (_totals(classes, weights) - weights + SYMBOL_DOUBT)
+    return means
 
 
 def _quantile(values: Array, weights: Array, share: float) -> float:
@@ -92,12 +176,3 @@ def _quantile(values: Array, weights: Array, share: float) -> float:
 
 def _mean(values: Array, weights: Array) -> float:
     return float(values @ weights / max(weights.sum(), 1e-9))
-
-
-def _deviation(values: Array, weights: Array) -> float:
-    return max(float(np.sqrt(_mean((values - _mean(values, weights)) ** 2, weights))), 1e-3)
-
-
-def _standard(values: Array, weights: Array) -> Array:
-    standard: Array = (values - _mean(values, weights)) / _deviation(values, weights)
-    return standard.clip(-_OUTLIER, _OUTLIER)

@@ -61,7 +61,7 @@ def find_phrases(corpus: Corpus, groups: Ranges, numbers: Ints, workers: Workers
 def _judge(numbers: Ints, groups: Ranges, corpus: Corpus) -> tuple[Array, ...]:
     runs: Runs = judge_runs(numbers, groups, corpus)
     is_term = (runs.phrases.tiers() == WHOLE_TIER) & (runs.phrases.edges == 0)
-    termhood = termhood_of(runs.counts, runs.nounness, runs.has_digit)
+    termhood = termhood_of(runs.counts, runs.nounness, runs.spelling, runs.has_digit)
     return *runs.phrases, runs.sizes, np.where(is_term, termhood, np.float32(NO_TERM))
 
 
@@ -81,7 +81,12 @@ def _wholeness_of_words(corpus: Corpus, words: Ints, shares: Array) -> Array:
 
 def _rate(corpus: Corpus, words: Ints) -> Floats:
     parts = corpus.grammar.parts[words]
-    termhood = termhood_of(corpus.words.counts[words], corpus.grammar.nounness[words], parts & HAS_DIGIT > 0)
+    termhood = termhood_of(
+        corpus.words.counts[words],
+        corpus.grammar.nounness[words],
+        corpus.grammar.spelling[words],
+        parts & HAS_DIGIT > 0,
+    )
     return np.where(parts & (HAS_LETTER | FUNCTION | STEM | TIED) == HAS_LETTER, termhood, np.float32(NO_TERM))
 
 
