@@ -28,6 +28,7 @@ from substrindex.words.given import list_given_words
 from substrindex.words.grammar import Grammar, learn_grammar
 from substrindex.words.model import WordModel
 from substrindex.words.names import find_names
+from substrindex.words.phrase_constants import WORDLESS_LENGTH
 from substrindex.words.phrases import find_phrases, rate_words
 from substrindex.words.sequence import Words
 from substrindex.words.trainer import fit_word_model
@@ -67,7 +68,8 @@ class Analysis:
         if self.text.alphabet.unit == "word":
             return "words"
         letters = self.text.counts[self.kinds & SCRIPT == LETTER].sum()
-        return "letters" if 2 * letters > len(self.tree.suffixes) else "unspaced"
+        has_words = len(self.words.sequence.numbers) * WORDLESS_LENGTH > len(self.tree.suffixes)
+        return "letters" if 2 * letters > len(self.tree.suffixes) and has_words else "unspaced"
 
     def save(self, out: Writer) -> None:
         """All but the symbols and suffixes, which are saved as soon as they are known."""

@@ -10,23 +10,23 @@ from substrindex.runtime.kernels import compiled, kernel, prefetch
 from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import COUNT, GROUP, Tree, spread, walk
 from substrindex.words.company import parts_words
-from substrindex.words.grammar import CLOSES, FUNCTION, HAS_DIGIT, NOUN, OPENS, SPELT, STEM, Grammar
+from substrindex.words.grammar import CLOSES, FUNCTION, HAS_DIGIT, OPENS, SPELT, STEM, Grammar
 from substrindex.words.nouns import nounness_of
 from substrindex.words.phrase_constants import (
-    ALONE_SHARE,
     AFFIX_SHARE,
-    NEARLY_NOUN,
+    ALONE_SHARE,
     CLAUSE_BOND,
     EDGE_SHARE,
     FIRST_LOOK,
     FIXED_SHARE,
     FREE_SHARE,
     GROUP_OCCURRENCES,
-    MOST_NOUNNESS,
-    NOUN_BOND,
     IDIOM_SHARE,
+    MOST_NOUNNESS,
+    NEARLY_NOUN,
+    NO_NOUN,
+    NOUN_BOND,
     SPACE_BOND,
-    SURE_NOUN,
     TIED_SHARE,
 )
 from substrindex.words.sequence import words_before
@@ -272,10 +272,8 @@ def _read_words(corpus: Corpus, start: int, end: int, count: float, is_free: boo
         if last & FUNCTION and not _is_affix(corpus, cut, start, cut, last & CLOSES, 1, found, count):
             found[_EDGES] += LOOSE_RIGHT
         if not found[_EDGES]:
-            contexts = found[_LEFT] + found[_RIGHT]
-            is_derived = size == 2 and (first | last) & (STEM | FUNCTION) > 0  # Its words say little of it: 食べ物.
-            nounness = max(nounness_of(found[_SIGNS], contexts), contexts if is_derived else -_SURE)
-            found[_BOND] = _bond(corpus, starts[: size + 1], count, nounness) if is_free or not last & STEM else -_SURE
+            is_stem = last & STEM and not is_free
+            found[_BOND] = -_SURE if is_stem else _bond(corpus, starts[: size + 1], count, found[_LEFT] + found[_RIGHT])
 
 
 @kernel(checked=False)
@@ -313,31 +311,38 @@ def _is_affix(
 
 
 @kernel(checked=False)
-def _bond(corpus: Corpus, starts: Ints, count: float, nounness: float) -> float:
+def _bond(corpus: Corpus, starts: Ints, count: float, contexts: float) -> float:
     """By how much the words hold together more than they need to, at the cut where that is least.
 
     That is the halves' mutual information, and the log of the share of the rarer half that stands in the phrase.
     """
-    start, end, least, shares, is_clause, is_fixed = starts[0], starts[-1], _SURE, 1.0, False, True
-    is_compound = len(starts) == 3 and nounness >= SURE_NOUN / 2
-    strangers = 0
-    for i in range(len(starts) - 1):
-        parts = _parts_at(corpus, starts[i])
-        is_inner = 0 < i < len(starts) - 2
-        is_clause |= is_inner and parts & (NOUN | HAS_DIGIT) == 0 and ~parts & (OPENS | CLOSES) > 0
-        strangers += not is_inner and parts & (NOUN | HAS_DIGIT | FUNCTION) == 0
-        if i:
-            head, tail = _count_of(corpus, start, starts[i]), _count_of(corpus, starts[i], end)
-            share, is_spaced = (
-                min(count / min(head, tail), 1.0),
-                parts_words(corpus.kinds, corpus.tree.text[starts[i] - 1]),
-            )
-            bond = np.log(share * share * len(corpus.words.sequence.numbers) / max(head, tail))
-            least, shares = min(least, bond - SPACE_BOND * is_spaced), min(shares, share)
-            is_fixed &= count >= FIXED_SHARE * max(head, tail)
-            is_compound &= not is_spaced
+    start, end, bond, least_share, is_fixed = starts[0], starts[-1], _SURE, 1.0, True
+    for cut in starts[1:-1]:
+        head, tail = _count_of(corpus, start, cut), _count_of(corpus, cut, end)
+        share = min(count / min(head, tail), 1.0)
+        information = np.log(share * len(corpus.words.sequence.numbers) / max(head, tail))
+        space = SPACE_BOND * parts_words(corpus.kinds, corpus.tree.text[cut - 1])
+        bond, least_share = min(bond, information + np.log(share) - space), min(least_share, share)
+        is_fixed &= count >= FIXED_SHARE * max(head, tail)
+    is_clause, has_other_edge = _strangers(corpus, starts)
     if is_fixed and not is_clause:
         return _SURE
-    if (is_clause or strangers) and not is_compound and (shares < IDIOM_SHARE or (is_clause and nounness < 0)):
+    if (is_clause or has_other_edge or contexts < NEARLY_NOUN) and least_share < IDIOM_SHARE:
         return -_SURE
-    return least + NOUN_BOND * min(nounness, MOST_NOUNNESS) - CLAUSE_BOND * is_clause
+    if is_clause and (contexts < NEARLY_NOUN or has_other_edge):
+        return -_SURE
+    return bond + NOUN_BOND * min(contexts, MOST_NOUNNESS) - CLAUSE_BOND * is_clause
+
+
+@kernel(checked=False)
+def _strangers(corpus: Corpus, starts: Ints) -> tuple[bool, bool]:
+    """Whether a word that makes no compound stands inside the run, and whether one stands at its edge."""
+    size, inside, outside = len(starts) - 1, False, False
+    for i in range(size):
+        word = _word_at(corpus, starts[i])
+        parts, is_other = corpus.grammar.parts[word], corpus.grammar.nounness[word] < NO_NOUN
+        if 0 < i < size - 1:
+            inside |= parts & SPELT == 0 or parts & FUNCTION > 0 or (is_other and parts & HAS_DIGIT == 0)
+        else:  # A function word here is an affix, and a stem may make a noun with one more word: 食べ物.
+            outside |= is_other and parts & (HAS_DIGIT | FUNCTION | STEM * (size == 2)) == 0
+    return inside, outside

@@ -11,13 +11,13 @@ from substrindex.runtime.workers import Workers
 from substrindex.words.company import Company, Side, observe_company
 from substrindex.words.nouns import Nouns, Spellings, find_nouns
 from substrindex.words.phrase_constants import (
-    NEARLY_NOUN,
     ENDING_SHARE,
     FREE_SHARE,
     FUNCTION_RATE,
-    LEAST_FUNCTION_COUNT,
-    PEAK_SHARE,
     HIGH_PEAK,
+    LEAST_FUNCTION_COUNT,
+    NEARLY_NOUN,
+    PEAK_SHARE,
     SURE_NOUN,
     TIED_SHARE,
 )
@@ -86,7 +86,7 @@ def learn_grammar(
         is_stem,
         is_tied,
         nouns.sides[0] >= NEARLY_NOUN,
-        nouns.sides[1] >= bars / 2,
+        nouns.sides[1] >= np.minimum(bars, bars / 2),
     )
     for part, has in zip((FUNCTION, NOUN, STEM, TIED, OPENS, CLOSES), found, strict=True):
         parts[has] |= part

@@ -13,7 +13,6 @@ from substrindex.words.phrase_constants import (
     DOUBT,
     FOREIGN_CONTEXT,
     FOREIGN_SHARE,
-    LESSER_WEIGHT,
     NOUN_ROUNDS,
     NOUN_SHARE,
     OUTLIER,
@@ -94,7 +93,7 @@ def find_nouns(company: Company, counts: Array, heights: Array, is_peak: Array, 
         sides = _side_means(company, contexts)
         nounness, weights = nounness_of(signs, sides.sum(axis=0)), np.minimum(counts, SYMBOL_DOUBT) * at_home
         spelling = votes.total(*(_of_others(symbols, nounness, weights) for symbols in spellings[:2]))
-        own = votes.standard(signs + LESSER_WEIGHT * (spelling - leaning))
+        own = votes.standard(signs + spelling - leaning)
         nouns = Nouns((own - votes.threshold(own)) * at_home, contexts, sides)
         nounness = nouns.nounness
     return nouns

@@ -4,9 +4,6 @@ import numpy as np
 
 from substrindex.arrays import Array, Floats
 from substrindex.words.phrase_constants import DIGIT_COST, MOST_NOUNNESS, MOST_SPELLING, NOUN_WEIGHT, SPELLING_WEIGHT
-from substrindex.words.sequence import NO_TERM as NO_TERM
-
-COUNT_WEIGHT = 1.0
 
 
 def termhood_of(

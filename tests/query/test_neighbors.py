@@ -7,6 +7,7 @@ import substrindex
 from substrindex.corpus.readers.sample import sample_files
 from substrindex.query.strings import repeats
 from substrindex.query.strings.repeats import Distinct
+from substrindex.words.wholeness import WHOLE_TIER
 
 WARLORDS = {
     "豊臣秀吉",
@@ -37,10 +38,10 @@ def all_views(tmp_path_factory):
 
 
 @pytest.mark.parametrize("view", ["blend", "adjacent", "sentence", "document"])
-def test_no_view_lists_an_extension_or_a_particle(all_views, view):
+def test_no_view_lists_a_fragment_or_a_particle(all_views, view):
     found = strings(all_views.neighbors("徳川家康", view=view))
     assert len(found) == 10
-    assert not [(a, b) for a in [*found, "徳川家康"] for b in [*found, "徳川家康"] if a != b and a in b]
+    assert not {"徳川家康", "川家康", "徳川家康公の"} & set(found)
     assert not [string for string in found if string[0] in "、。のはがを" or string[-1] in "、。のはがを"]
 
 
@@ -88,21 +89,26 @@ def test_a_bad_vector_is_refused(sample_index, vector):
 @pytest.mark.parametrize(
     ("earlier", "phrase", "admitted"),
     [
-        ("徳川家康", "家康", False),
-        ("青森", "青森県", False),
-        ("サーバ", "サーバー", True),
-        ("祭り", "祭", True),
+        ("秀吉", "秀吉の", False),
+        ("を築いた", "を築", False),
         ("art", "party", True),
-        ("Kyoto", "Kyoto City", False),
+        ("Kyoto", "Kyoto is", False),
         ("1月", "11月", True),
     ],
 )
-def test_extensions_go_and_spellings_stay(earlier, phrase, admitted):
+def test_a_loose_phrase_may_not_repeat_an_earlier_one(earlier, phrase, admitted):
     assert Distinct([earlier]).admits(phrase) == admitted
 
 
-def test_a_particle_makes_no_spelling():
-    assert not Distinct(["秀吉"]).admits("秀吉の", whole=False)
+def test_a_word_is_listed_though_it_holds_the_query(sample_index):
+    assert "浄土真宗" in strings(sample_index.neighbors("真宗", 30))
+    assert "家康" in strings(sample_index.neighbors("徳川家康", 30))
+
+
+def test_a_cluster_lists_all_its_whole_phrases(sample_index):
+    text = sample_index.stored_view().text
+    whole = set(np.flatnonzero(text.phrases.tiers() == WHOLE_TIER).tolist())
+    assert whole <= {member.group for each in sample_index.clusters(0) for member in sample_index.members(each.cluster)}
 
 
 def test_features_count_the_contexts(all_views):

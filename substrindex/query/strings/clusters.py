@@ -10,7 +10,7 @@ from substrindex.query.checks import finite
 from substrindex.query.records import Cluster, Member
 from substrindex.query.stored_view import StoredView
 from substrindex.query.strings.repeats import Distinct
-from substrindex.words.wholeness import LOOSE_TIER, TIERS, WHOLE_TIER
+from substrindex.words.wholeness import FRAGMENT_TIER, LOOSE_TIER, TIERS, WHOLE_TIER
 
 _FEW = 5
 _COUNT_WEIGHT = 0.04
@@ -45,12 +45,11 @@ def _member_rows(view: StoredView, cluster: int, k: int | None, raw: bool) -> li
     bounds = view.tier_bounds[cluster * TIERS : (cluster + 1) * TIERS + 1].tolist()
     if raw:
         return list(islice(_by_typicality(view, cluster, slice(bounds[0], bounds[-1]), raw), k))
-    distinct = Distinct()
-    members: list[_MemberRow] = []
-    for tier in (WHOLE_TIER, LOOSE_TIER):
-        if len(members) < _FEW and bounds[tier] < bounds[tier + 1]:
-            listed = _by_typicality(view, cluster, slice(bounds[tier], bounds[tier + 1]), raw)
-            members += islice((row for row in listed if distinct.admits(row[0], tier == WHOLE_TIER)), k)
+    members = list(islice(_by_typicality(view, cluster, slice(bounds[WHOLE_TIER], bounds[LOOSE_TIER]), raw), k))
+    if len(members) < _FEW:
+        distinct = Distinct(row[0] for row in members)
+        loose = _by_typicality(view, cluster, slice(bounds[LOOSE_TIER], bounds[FRAGMENT_TIER]), raw)
+        members += islice((row for row in loose if distinct.admits(row[0])), k)
     return members[:k]
 
 

@@ -52,7 +52,7 @@ def _continuations(text: StoredText, match: Match, k: int) -> list[str]:
         start = int(spread(text.tree.suffixes, match.first, match.size, taken, i))
         end = start + match.length
         if run := _run_length(text.kinds[text.tree.text[end : end + longest]].tolist()):
-            seen[text.decode(start, end + run)] += 1
+            seen[text.usual(start, end + run)] += 1
     return [string for string, _ in seen.most_common(2 * k)]
 
 

@@ -12,7 +12,7 @@ from substrindex.query.strings.loose_edges import LooseEdges
 from substrindex.query.strings.repeats import Distinct
 from substrindex.query.strings.scan import ranked
 from substrindex.suffixes.groups import NO_GROUP
-from substrindex.words.wholeness import FUNCTION_WORD, LOOSE_TIER, TIERS, WHOLE_TIER
+from substrindex.words.wholeness import FUNCTION_WORD, LOOSE_LEFT, LOOSE_RIGHT, LOOSE_TIER, TIERS, WHOLE_TIER
 
 
 def nearest_groups(view: StoredView, vector: Floats, k: int, left_out: int, exact: bool) -> list[Neighbor]:
@@ -44,10 +44,10 @@ def _cosines(vectors: Floats, vector: Floats) -> Floats:
 def nearest_phrases(
     view: StoredView, vector: Floats, k: int, queries: Sequence[str], left_out: Sequence[int], exact: bool
 ) -> list[Neighbor]:
-    """Whole phrases that are neither one of the queries nor an earlier result with a bit added or cut."""
+    """Whole phrases but the queries. A loose one must fit a query, and be no earlier string with a bit added or cut."""
     if not k or not vector.any():
         return []
-    queries = list(map(view.text.as_stored, queries))
+    queries = list(map(view.text.as_shown, queries))
     loose = LooseEdges(view.text, queries)
     # Only a function word has function words as neighbors.
     asked = view.text.phrases.edges[[group for group in left_out if group != NO_GROUP]]
@@ -60,8 +60,14 @@ def nearest_phrases(
         columns = groups[kept].tolist(), edges[kept].tolist(), similarities[kept].tolist()
         for group, flags, similarity in zip(*columns, strict=True):
             phrase = view.text.phrase(group)
-            if group not in unwanted and loose.fits(phrase, flags) and distinct.admits(phrase, not flags):
-                neighbors.append(Neighbor(phrase, similarity))
-                if len(neighbors) == k:
-                    return neighbors
+            if group in unwanted or phrase in queries:
+                continue
+            if flags & (LOOSE_LEFT | LOOSE_RIGHT):
+                if not (loose.fits(phrase, flags) and distinct.admits(phrase)):
+                    continue
+            elif loose.are_allowed:
+                distinct.keep(phrase)
+            neighbors.append(Neighbor(phrase, similarity))
+            if len(neighbors) == k:
+                return neighbors
     return neighbors

@@ -1,9 +1,9 @@
-"""Keeps a list of phrases from repeating itself."""
+"""Keeps loose phrases from repeating what a list holds. A whole phrase is never hidden."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from substrindex.corpus.kinds import ATTACHED, DIGIT, HIRAGANA, LETTER, SCRIPT, UNSPACED, character_kind
+from substrindex.corpus.kinds import DIGIT, LETTER, SCRIPT, character_kind
 
 _FEW = 64
 """So many phrases are faster to scan than to look up."""
@@ -21,19 +21,16 @@ class Distinct:
         self._by_gram: dict[str, list[str]] = defaultdict(list)
         self._others: set[str] = set()
         for phrase in filter(None, earlier):
-            self._keep(phrase)
+            self.keep(phrase)
 
-    def admits(self, phrase: str, whole: bool = True) -> bool:
-        """Only a whole phrase, with no function word at an edge, can pass as another spelling."""
+    def admits(self, phrase: str) -> bool:
         for earlier in [*self._scanned, *self._related(phrase)] if self._others else self._scanned:
-            if (earlier in phrase and _extends(phrase, earlier, whole)) or (
-                phrase in earlier and _extends(earlier, phrase, whole)
-            ):
+            if (earlier in phrase and _extends(phrase, earlier)) or (phrase in earlier and _extends(earlier, phrase)):
                 return False
-        self._keep(phrase)
+        self.keep(phrase)
         return True
 
-    def _keep(self, phrase: str) -> None:
+    def keep(self, phrase: str) -> None:
         if len(self._scanned) < _FEW or len(phrase) > _LONG:
             self._scanned.append(phrase)
             return
@@ -54,24 +51,15 @@ def _grams(phrase: str) -> Iterator[tuple[int, str]]:
     return ((at, phrase[at : at + size]) for size in range(1, _GRAM + 1) for at in range(len(phrase) - size + 1))
 
 
-def _extends(longer: str, shorter: str, spare_variants: bool) -> bool:
+def _extends(longer: str, shorter: str) -> bool:
     if longer == shorter:
         return True
-    if spare_variants and longer.startswith(shorter) and _is_variant_ending(shorter[-1], longer[len(shorter) :]):
-        return False
     at = longer.find(shorter)
     while at >= 0:  # `art` is no part of `party`, nor 1月 of 11月.
         if not _within_word(longer, at) and not _within_word(longer, at + len(shorter)):
             return True
         at = longer.find(shorter, at + 1)
     return False
-
-
-def _is_variant_ending(last: str, added: str) -> bool:
-    """A length mark (サーバ, サーバー) or one kana after a kanji (祭, 祭り) makes another spelling of the word."""
-    kind = character_kind(added[0])
-    spells_out = kind & SCRIPT == HIRAGANA and character_kind(last) & SCRIPT == UNSPACED
-    return len(added) == 1 and (bool(kind & ATTACHED) or spells_out)
 
 
 def _within_word(text: str, gap: int) -> bool:
