@@ -303,7 +303,7 @@ def _is_affix(
     """Whether the function word at `cut` makes a word of the rest, which lies from `start` to `end`."""
     if parts_words(corpus.kinds, corpus.tree.text[cut - 1]):
         return False
-    share, sequence = count / _count_of(corpus, start, end), corpus.words.sequence
+    share, sequence = _sureness(count) * count / _count_of(corpus, start, end), corpus.words.sequence
     is_outside = found[_LEFT + side] >= NEARLY_NOUN and found[_FREE_LEFT + side] >= ALONE_SHARE
     if share >= TIED_SHARE:
         return bool(is_outside or words_before(sequence, end) - words_before(sequence, start) == 1)
@@ -325,6 +325,10 @@ def _bond(corpus: Corpus, starts: Ints, count: float, contexts: float) -> float:
         bond, least_share = min(bond, information + np.log(share) - space), min(least_share, share)
         is_fixed &= count >= FIXED_SHARE * max(head, tail)
     is_clause, has_other_edge = _strangers(corpus, starts)
+    if is_clause:  # A half with its function word is rare whatever the phrase.
+        rarer = min(_count_of(corpus, start, starts[1]), _count_of(corpus, starts[-2], end))
+        least_share = min(least_share, count / rarer)
+    least_share *= _sureness(count)
     if is_fixed and not is_clause:
         return _SURE
     if (is_clause or has_other_edge or contexts < NEARLY_NOUN) and least_share < IDIOM_SHARE:
@@ -332,6 +336,12 @@ def _bond(corpus: Corpus, starts: Ints, count: float, contexts: float) -> float:
     if is_clause and (contexts < NEARLY_NOUN or has_other_edge):
         return -_SURE
     return bond + NOUN_BOND * min(contexts, MOST_NOUNNESS) - CLAUSE_BOND * is_clause
+
+
+@kernel(inline=True)
+def _sureness(count: float) -> float:
+    """What is left of a share when its count is lowered by one standard error."""
+    return float(1 - 1 / np.sqrt(max(count, 1)))
 
 
 @kernel(checked=False)

@@ -4,20 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Array, Floats, Ints, frozen
+from substrindex.arrays import Array, Floats, Ints, frozen, largest
 from substrindex.corpus.kinds import DIGIT, SCRIPT
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers
 from substrindex.words.company import Company, Side, observe_company
 from substrindex.words.nouns import Nouns, Spellings, find_nouns
 from substrindex.words.phrase_constants import (
+    COMPARED_WORDS,
     ENDING_SHARE,
     FREE_SHARE,
     FUNCTION_RATE,
     HIGH_PEAK,
     LEAST_FUNCTION_COUNT,
+    LEAST_STEM_COUNT,
     NEARLY_NOUN,
+    OPENING_SHARE,
     PEAK_SHARE,
+    PEER_LIKENESS,
+    PEERS,
     SURE_NOUN,
     TIED_SHARE,
 )
@@ -64,7 +69,7 @@ def learn_grammar(
 
     heights = _heights(company, counts)
     is_frequent = counts >= max(FUNCTION_RATE * counts.sum(), LEAST_FUNCTION_COUNT)
-    is_peak = is_frequent & (heights > PEAK_SHARE)
+    is_peak = is_frequent & (heights > PEAK_SHARE) & ~_in_open_class(company, counts)
     starts, lengths = vocabulary.examples.T
     firsts, lasts = text.take(starts), text.take(starts + lengths - 1, mode="clip")
     nouns = find_nouns(company, counts, heights, is_peak, Spellings(firsts, lasts, kinds.take(lasts) & SCRIPT))
@@ -72,26 +77,28 @@ def learn_grammar(
     is_noun, is_mark = (nounness >= 0) & (counts > 0), parts & SPELT == 0
     is_known = (company.seen * FREE_SHARE >= 1) & (counts > 0)
     frees = frozen(_frees(parts, nouns, is_peak))
-    is_stem = is_known & (right.mean(frees.take(right.contexts)) < FREE_SHARE) & (nouns.sides[1] < 0) & ~is_noun
+    is_bound = (right.mean(frees.take(right.contexts)) < FREE_SHARE) & (nouns.sides[1] < 0)
+    is_stem = (
+        is_bound & (counts > 0) & np.where(is_known, ~is_noun, (counts >= LEAST_STEM_COUNT) & (nounness < NEARLY_NOUN))
+    )
     is_ending = is_known & (left.mean(is_stem.take(left.others) & ~left.is_spaced) >= ENDING_SHARE)
     bars = ((heights - HIGH_PEAK) / (1 - HIGH_PEAK)).clip(NEARLY_NOUN)
-    is_function = is_ending & (is_frequent | ~is_noun) | is_peak & (nouns.sides.sum(axis=0) < bars)
+    is_function = is_ending & (nounness < SURE_NOUN * is_frequent) | is_peak & (nouns.sides.sum(axis=0) < bars)
     if old_function_words is not None:
         is_function = np.pad(old_function_words > 0, (0, len(counts) - len(old_function_words)))
     is_tied = is_known & (_is_tied(left, is_mark) | _is_tied(right, is_mark))
 
-    found = (
-        is_function,
-        is_noun & ~is_function,
-        is_stem,
-        is_tied,
-        nouns.sides[0] >= NEARLY_NOUN,
-        nouns.sides[1] >= np.minimum(bars, bars / 2),
-    )
+    is_apart = left.mean(left.is_spaced | (is_mark | is_function).take(left.others))
+    opens = (nouns.sides[0] >= NEARLY_NOUN) & (is_apart >= OPENING_SHARE)
+    closes = nouns.sides[1] >= np.minimum(bars, bars / 2)
+
+    found = is_function, is_noun & ~is_function, is_stem, is_tied, opens, closes
     for part, has in zip((FUNCTION, NOUN, STEM, TIED, OPENS, CLOSES), found, strict=True):
         parts[has] |= part
-    scores = (frozen(each.astype(np.float32)) for each in (spelling, nounness, nouns.signs, nouns.contexts))
-    return Grammar(frozen(parts), *scores, frees)
+    spelling, nounness, signs, contexts = (
+        frozen(each.astype(np.float32)) for each in (spelling, nounness, nouns.signs, nouns.contexts)
+    )
+    return Grammar(frozen(parts), spelling, nounness, signs, contexts, frees)
 
 
 def _heights(company: Company, counts: Array) -> Array:
@@ -103,6 +110,23 @@ def _heights(company: Company, counts: Array) -> Array:
         beside = beside + side.mean(others > 0)
     heights: Array = lower / np.maximum(beside, 1e-9)
     return heights
+
+
+def _in_open_class(company: Company, counts: Array) -> Array:
+    """Whether several words have nearly the same company as each, as the nouns that fill a template have."""
+    common = largest(counts, COMPARED_WORDS)
+    rows = np.full(len(counts), len(common))
+    rows[common] = np.arange(len(common))
+    rows[(counts == 0) & (np.arange(len(counts)) < COMPARED_WORDS)] = len(common) + 1  # Frequent punctuation.
+    size, likeness = len(common) + 2, np.zeros((len(common), len(common)))
+    for side in company.sides:
+        side = side.select((rows.take(side.words) < len(common)) & (rows.take(side.others) != len(common)))
+        cells = rows.take(side.words) * size + rows.take(side.others)
+        roots = np.sqrt(np.bincount(cells, side.shares, len(common) * size)).reshape(-1, size)
+        likeness += roots @ roots.T / 2
+    is_open = np.zeros(len(counts), bool)
+    is_open[common] = (likeness >= PEER_LIKENESS).sum(axis=1) > PEERS
+    return is_open
 
 
 def _frees(parts: Ints, nouns: Nouns, is_peak: Array) -> Array:

@@ -32,21 +32,29 @@ NO_NOUN, NEARLY_NOUN, SURE_NOUN = -0.6, -0.3, 0.4
 
 FUNCTION_RATE, LEAST_FUNCTION_COUNT, PEAK_SHARE = 3e-4, 10, 0.6
 """A peak has this rate and count, and is more frequent than this share of the words beside it."""
+COMPARED_WORDS, PEERS, PEER_LIKENESS = 400, 3, 0.85
+"""No peak has, among so many frequent words, so many whose contexts overlap its own this much."""
 HIGH_PEAK = 0.8
 """A peak is a function word unless its contexts are nearly a noun's. Past this share they must be ever more so."""
 FREE_SHARE = 0.1
 """A stem has a space, punctuation, a noun or a noun's particle after it in less than this share of its occurrences."""
+LEAST_STEM_COUNT = 3
+"""A word too rare to measure that share is a stem only if it is seen so often, and is not nearly a noun."""
 ENDING_SHARE = 0.5
 """An ending follows a stem in this share of its occurrences."""
 TIED_SHARE = 0.85
 """A string that has one and the same word beside it this often is only a part of something."""
-HALF_DOUBT = 9
+LEAST_OWN_SHARE = 0.03
+"""A word with less than this share of its string's occurrences is a slip of the word model."""
+HALF_DOUBT = 14
 """Each so many occurrences of a word halve the doubt that comes of its string standing inside other words."""
 
 EDGE_SHARE = 0.25
 """A phrase is sought where words end in this share of its occurrences. It is whole from twice that."""
 ALONE_SHARE = 0.2
 """A phrase has a function word, a space or punctuation on each side this often. Less, and it is half a compound."""
+OPENING_SHARE = 0.4
+"""A prefix follows a function word, a space or punctuation this often. A particle follows its noun."""
 AFFIX_SHARE = 0.15
 """A function word that opens or closes phrases as nouns do is an affix of a word that has it this often."""
 SPACE_BOND, CLAUSE_BOND, NOUN_BOND = 2.0, 4.0, 3.0

@@ -11,7 +11,7 @@ from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import DEPTH, GROUP, Tree, walk
 from substrindex.words.collocations import Corpus, Runs, judge_runs
 from substrindex.words.grammar import FUNCTION, HAS_DIGIT, HAS_LETTER, SPELT, STEM, TIED
-from substrindex.words.phrase_constants import HALF_DOUBT, LEAST_TERM_COUNT, WORDLESS_LENGTH
+from substrindex.words.phrase_constants import HALF_DOUBT, LEAST_OWN_SHARE, LEAST_TERM_COUNT, WORDLESS_LENGTH
 from substrindex.words.sequence import NO_TERM
 from substrindex.words.termhood import termhood_of
 from substrindex.words.wholeness import FUNCTION_WORD, WHOLE, WHOLE_TIER, Phrases
@@ -75,7 +75,7 @@ def _wholeness_of_words(corpus: Corpus, words: Ints, shares: Array) -> Array:
     parts = corpus.grammar.parts[words]
     is_part = (parts & (STEM | TIED) > 0) & (parts & FUNCTION == 0)
     sureness = 1 - (1 - np.minimum(shares, 1)) * 0.5 ** (corpus.words.counts[words] / HALF_DOUBT)
-    wholeness: Array = np.where(is_part, 0.75 * WHOLE, 1) * sureness
+    wholeness: Array = np.where(is_part, 0.75 * WHOLE, 1) * np.minimum(sureness, WHOLE * shares / LEAST_OWN_SHARE)
     return wholeness
 
 

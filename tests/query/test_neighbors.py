@@ -15,6 +15,7 @@ WARLORDS = {
     "石田三成",
     "前田利家",
     "伊達政宗",
+    "北条氏康",
     "上杉景勝",
     "毛利輝元",
     "徳川秀忠",
@@ -102,7 +103,7 @@ def test_a_loose_phrase_may_not_repeat_an_earlier_one(earlier, phrase, admitted)
 
 def test_a_word_is_listed_though_it_holds_the_query(sample_index):
     assert "浄土真宗" in strings(sample_index.neighbors("真宗", 30))
-    assert "家康" in strings(sample_index.neighbors("徳川家康", 30))
+    assert "日蓮宗" in strings(sample_index.neighbors("日蓮", 30))
 
 
 def test_a_cluster_lists_all_its_whole_phrases(sample_index):

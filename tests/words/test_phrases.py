@@ -34,3 +34,25 @@ def test_english_neighbors_are_whole_words(tmp_path):
     ]
     index = substrindex.build([" ".join(sentences[i : i + 10]) for i in range(0, 1500, 10)], tmp_path / "en.h5")
     assert {neighbor.string for neighbor in index.neighbors("horse", 5)} == set(animals) - {"horse"}
+
+
+def test_a_stem_is_listed_only_with_its_ending(sample_index):
+    tiers = sample_index.stored_view().text.phrases.tiers()
+    assert tiers[sample_index.lookup("置か").group] == FRAGMENT_TIER
+    assert tiers[sample_index.lookup("置かれた").group] == WHOLE_TIER
+
+
+def test_given_words_are_whole_terms_however_rare_or_common(tmp_path):
+    texts = [f"{name}の店で{food}を食べた。" for name in ("山田", "佐藤", "鈴木") for food in ("寿司", "蕎麦")] * 9
+    given = ["の", "店で", "寿司を食", "幻の酒"]
+    index = substrindex.build([*texts, "幻の酒がある。"], tmp_path / "given.h5", words=given)
+    assert set(given) <= {term.string for term in index.terms(None, min_count=1)}
+    assert index.stored_view().text.phrases.tiers()[index.lookup("店で").group] == WHOLE_TIER
+
+
+def test_text_with_no_words_has_neighbors(tmp_path):
+    generator = random.Random(0)
+    index = substrindex.build(["".join(generator.choices("ACGT", k=200)) for _ in range(100)], tmp_path / "dna.h5")
+    found = [neighbor.string for neighbor in index.neighbors("ACGT", 5)]
+    assert len(found) == 5
+    assert all(map(index.count, found))
