@@ -83,7 +83,8 @@ def learn_grammar(
     )
     is_ending = is_known & (left.mean(is_stem.take(left.others) & ~left.is_spaced) >= ENDING_SHARE)
     bars = ((heights - HIGH_PEAK) / (1 - HIGH_PEAK)).clip(NEARLY_NOUN)
-    is_function = is_ending & (nounness < SURE_NOUN * is_frequent) | is_peak & (nouns.sides.sum(axis=0) < bars)
+    contexts = nouns.sides.sum(axis=0)
+    is_function = is_ending & np.where(is_frequent, contexts < 0, ~is_noun) | is_peak & (contexts < bars)
     if old_function_words is not None:
         is_function = np.pad(old_function_words > 0, (0, len(counts) - len(old_function_words)))
     is_tied = is_known & (_is_tied(left, is_mark) | _is_tied(right, is_mark))
@@ -95,10 +96,8 @@ def learn_grammar(
     found = is_function, is_noun & ~is_function, is_stem, is_tied, opens, closes
     for part, has in zip((FUNCTION, NOUN, STEM, TIED, OPENS, CLOSES), found, strict=True):
         parts[has] |= part
-    spelling, nounness, signs, contexts = (
-        frozen(each.astype(np.float32)) for each in (spelling, nounness, nouns.signs, nouns.contexts)
-    )
-    return Grammar(frozen(parts), spelling, nounness, signs, contexts, frees)
+    scores = [frozen(each.astype(np.float32)) for each in (spelling, nounness, nouns.signs, nouns.contexts)]
+    return Grammar._make([frozen(parts), *scores, frees])
 
 
 def _heights(company: Company, counts: Array) -> Array:
