@@ -41,6 +41,7 @@ def save_embedding(
 
 def load_embedding(store: Store, view: str, settings: ViewSettings, tree: Tree, segments: WordSequence) -> Embedding:
     at = f"views/{view}/"
+    store.check(store[at + "layout"])  # Its distances bound loops.
     around = Surroundings(tree.text, tree.suffixes, segments, store[at + "parts"], store[at + "part_at"])
     block_weights = store[at + "block_weights"] if at + "block_weights" in store else None  # noqa: SIM401
     contexts = ContextModel(around, store[at + "layout"], settings.occurrences, store[at + "shares"], block_weights)
