@@ -48,6 +48,8 @@ def differences_of(pairs: Pairs, spellings: list[Spelling], function_words: set[
         "reading rank": context["reading rank"] * is_read,
         "inside": context["inside"] * is_unfolded,
         "short fold": ~is_unfolded / np.array([len(one.sound) for one, _ in both]),
+        "long fold": ~is_unfolded * np.array([min(len(one.sound), 6) for one, _ in both]),
+        "lone kanji": (relations == "ending") & np.array([min(len(a.kana), len(b.kana)) == 1 for a, b in both], bool),
         "fold's role": ~is_unfolded * context["role"],
         "fold's margin": ~is_unfolded * context["margin"],
         "length": np.log([max(len(one.kana), len(other.kana)) for one, other in both]),
