@@ -85,6 +85,7 @@ def learn_grammar(
     bars = ((heights - HIGH_PEAK) / (1 - HIGH_PEAK)).clip(NEARLY_NOUN)
     contexts = nouns.sides.sum(axis=0)
     is_function = is_ending & np.where(is_frequent, contexts < 0, ~is_noun) | is_peak & (contexts < bars)
+    is_function &= nouns.sides[1] < np.maximum(bars / 2, 0)  # What closes names, as 寺 does, is a noun.
     if old_function_words is not None:
         is_function = np.pad(old_function_words > 0, (0, len(counts) - len(old_function_words)))
     is_tied = is_known & (_is_tied(left, is_mark) | _is_tied(right, is_mark))

@@ -44,6 +44,8 @@ ENDING_SHARE = 0.5
 """An ending follows a stem in this share of its occurrences."""
 TIED_SHARE = 0.85
 """A string that has one and the same word beside it this often is only a part of something."""
+PARTICLE_RATE = 0.008
+"""A word may be taken for a noun and a particle only if that has this rate. Rarer ones also spell words."""
 LEAST_OWN_SHARE = 0.03
 """A word with less than this share of its string's occurrences is a slip of the word model."""
 HALF_DOUBT = 14

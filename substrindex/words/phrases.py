@@ -10,11 +10,17 @@ from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 from substrindex.suffixes.tree import DEPTH, GROUP, Tree, walk
 from substrindex.words.collocations import Corpus, Runs, judge_runs
-from substrindex.words.grammar import FUNCTION, HAS_DIGIT, HAS_LETTER, SPELT, STEM, TIED
-from substrindex.words.phrase_constants import HALF_DOUBT, LEAST_OWN_SHARE, LEAST_TERM_COUNT, WORDLESS_LENGTH
+from substrindex.words.grammar import CLOSES, FUNCTION, HAS_DIGIT, HAS_LETTER, NOUN, SPELT, STEM, TIED
+from substrindex.words.phrase_constants import (
+    HALF_DOUBT,
+    LEAST_OWN_SHARE,
+    LEAST_TERM_COUNT,
+    PARTICLE_RATE,
+    WORDLESS_LENGTH,
+)
 from substrindex.words.sequence import NO_TERM
 from substrindex.words.termhood import termhood_of
-from substrindex.words.wholeness import FUNCTION_WORD, WHOLE, WHOLE_TIER, Phrases
+from substrindex.words.wholeness import FUNCTION_WORD, LOOSE_RIGHT, WHOLE, WHOLE_TIER, Phrases
 
 _BLOCK = 1 << 13
 
@@ -54,7 +60,9 @@ def find_phrases(corpus: Corpus, groups: Ranges, numbers: Ints, workers: Workers
     rows, words = rows[wins], words[wins]
     phrases.offsets[rows], phrases.lengths[rows] = members.offsets[words], members.lengths[words]
     phrases.edges[rows], phrases.wholeness[rows] = FUNCTION_WORD * (parts[words] & FUNCTION > 0), wholeness[wins]
-    termhood[rows] = np.where(wholeness[wins] >= WHOLE, _rate(corpus, words), NO_TERM)
+    is_loose = _ends_in_particle(corpus, groups, members, words)
+    phrases.edges[rows[is_loose]] = LOOSE_RIGHT
+    termhood[rows] = np.where((wholeness[wins] >= WHOLE) & ~is_loose, _rate(corpus, words), NO_TERM)
     return phrases, termhood
 
 
@@ -77,6 +85,22 @@ def _wholeness_of_words(corpus: Corpus, words: Ints, shares: Array) -> Array:
     sureness = 1 - (1 - np.minimum(shares, 1)) * 0.5 ** (corpus.words.counts[words] / HALF_DOUBT)
     wholeness: Array = np.where(is_part, 0.75 * WHOLE, 1) * np.minimum(sureness, WHOLE * shares / LEAST_OWN_SHARE)
     return wholeness
+
+
+def _ends_in_particle(corpus: Corpus, groups: Ranges, members: Members, words: Ints) -> Array:
+    """Whether each word is a more frequent noun and a particle of one symbol, which the word model left uncut: 夏は."""
+    (starts, lengths), counts, parts = corpus.words.examples.T, corpus.words.counts, corpus.grammar.parts
+    is_particle = (lengths == 1) & (parts & (FUNCTION | CLOSES) == FUNCTION) & (counts >= PARTICLE_RATE * counts.sum())
+    particles = corpus.tree.text[starts[is_particle]]
+    lasts = corpus.tree.text[starts[words] + lengths[words] - 1]
+    is_loose: Array = np.isin(lasts, particles) & (lengths[words] > 1) & (parts[words] & (FUNCTION | CLOSES) == 0)
+    suspects = words[is_loose]
+    heads = members_of(corpus.tree, groups, np.column_stack([starts[suspects], lengths[suspects] - 1]))
+    nouns = np.flatnonzero((parts & NOUN > 0) & np.isin(members.groups, heads.groups) & (members.groups != NO_GROUP))
+    count_of = dict(zip(zip(*(column[nouns].tolist() for column in members), strict=True), counts[nouns], strict=True))
+    head_counts = [count_of.get(head, 0) for head in zip(*(column.tolist() for column in heads), strict=True)]
+    is_loose[is_loose] = np.array(head_counts) > counts[suspects]
+    return is_loose
 
 
 def _rate(corpus: Corpus, words: Ints) -> Floats:
