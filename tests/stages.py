@@ -4,7 +4,7 @@ import math
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from substrindex.builder.analysis import analyse
+from substrindex.builder.analysis import analyse, learn_words
 from substrindex.builder.texts import encode_texts
 from substrindex.options import Options
 from substrindex.runtime import kernels
@@ -23,7 +23,7 @@ def sorted_text(texts, **options):
 def analysed(texts, **options):
     text, suffixes = sorted_text(texts, **options)
     with start_workers(2) as workers:
-        return analyse(text, suffixes, Options(**options), workers)
+        return analyse(text, suffixes, learn_words(text, Options(**options), workers), Options(**options), workers)
 
 
 def spelled(found, start, length):

@@ -23,7 +23,9 @@ from substrindex.store.writer import Writer
 from substrindex.suffixes.groups import Ranges, join_groups
 from substrindex.suffixes.nodes import find_nodes
 from substrindex.suffixes.tree import Tree, build_tree
+from substrindex.words.atoms import reserved_table
 from substrindex.words.collocations import Corpus
+from substrindex.words.constants import PAPER_SAMPLE_ATOMS, SAMPLE_ATOMS
 from substrindex.words.given import list_given_words
 from substrindex.words.grammar import Grammar, learn_grammar
 from substrindex.words.model import WordModel
@@ -88,12 +90,12 @@ class Analysis:
 class Analyst:
     """The steps of an analysis. An addition overrides those in which it can build on what is stored."""
 
-    def __init__(self, text: Text, suffixes: Ints, options: Options, workers: Workers) -> None:
+    def __init__(self, text: Text, suffixes: Ints, model: WordModel | None, options: Options, workers: Workers) -> None:
         self.text, self.suffixes, self.workers = text, suffixes, workers
         self.min_count, self.min_length = options.min_count or 2, options.min_length or 1
         self.max_length = options.max_length
         self.kinds = text.alphabet.kinds()
-        self.given_words = sorted({text.alphabet.normalized(word).strip() for word in options.words} - {""})
+        self.word_model, self.given_words = model, _given_words(text, options)
 
     def run(self) -> Analysis:
         text, suffixes, kinds, workers = self.text, self.suffixes, self.kinds, self.workers
@@ -101,7 +103,7 @@ class Analyst:
         tree = build_tree(text.symbols, suffixes, nodes, node_groups, self.max_length, workers.space)[0]
         frozen(tree.slots)
         del nodes, node_groups
-        model = None if text.alphabet.unit == "word" else self.learn_words(tree, groups)
+        model = self.word_model and self.with_names(self.word_model, tree, groups)
         vocabulary, grammar = self.split(model)
         corpus = Corpus(tree, kinds, vocabulary, grammar)
         phrases, termhood = self.judge(corpus, groups)
@@ -118,9 +120,9 @@ class Analyst:
             raise InputError(self._why_no_groups())
         return groups, nodes, node_groups
 
-    def learn_words(self, tree: Tree, groups: Ranges) -> WordModel | None:
-        reserved = [*self.given_words, *find_names(tree, self.text.alphabet, self.kinds, groups)]
-        return fit_word_model(tree.text, self.text.alphabet, self.kinds, reserved, self.workers)
+    def with_names(self, model: WordModel, tree: Tree, groups: Ranges) -> WordModel:
+        names = find_names(tree, self.text.alphabet, self.kinds, groups)
+        return model._replace(reserved=reserved_table([*self.given_words, *names]))
 
     def split(self, model: WordModel | None) -> tuple[Vocabulary, Grammar]:
         """The text's words, and the part that each plays."""
@@ -144,5 +146,19 @@ class Analyst:
         )
 
 
-def analyse(text: Text, suffixes: Ints, options: Options, workers: Workers) -> Analysis:
-    return Analyst(text, suffixes, options, workers).run()
+def learn_words(text: Text, options: Options, workers: Workers) -> WordModel | None:
+    """It needs no suffix array, so it can run beside the sort. There is none where the symbols are words."""
+    if text.alphabet.unit == "word":
+        return None
+    size = PAPER_SAMPLE_ATOMS if options.paper else SAMPLE_ATOMS
+    return fit_word_model(
+        text.symbols, text.alphabet, text.alphabet.kinds(), _given_words(text, options), workers, size
+    )
+
+
+def analyse(text: Text, suffixes: Ints, model: WordModel | None, options: Options, workers: Workers) -> Analysis:
+    return Analyst(text, suffixes, model, options, workers).run()
+
+
+def _given_words(text: Text, options: Options) -> list[str]:
+    return sorted({text.alphabet.normalized(word).strip() for word in options.words} - {""})

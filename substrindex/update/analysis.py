@@ -55,7 +55,7 @@ class _Reanalyst(Analyst):
     """Known once the nodes are grouped."""
 
     def __init__(self, old: Contents, text: Text, suffixes: Ints, options: Options, workers: Workers) -> None:
-        super().__init__(text, suffixes, options, workers)
+        super().__init__(text, suffixes, old.word_model, options, workers)
         self._old, self.given_words = old, load_given_words(old.store)
         # Sentences end where they did, or groups would be lost.
         self.kinds = frozen(np.append(old.kinds, self.kinds[len(old.kinds) :]))
@@ -66,8 +66,8 @@ class _Reanalyst(Analyst):
         self.lineage = _lineage(old.groups, groups, ancestors)
         return groups, nodes, node_groups
 
-    def learn_words(self, tree: Tree, groups: Ranges) -> WordModel | None:
-        return self._old.word_model
+    def with_names(self, model: WordModel, tree: Tree, groups: Ranges) -> WordModel:
+        return model
 
     def split(self, model: WordModel | None) -> tuple[Vocabulary, Grammar]:
         old = self._old.words

@@ -10,6 +10,7 @@ import numpy as np
 
 from substrindex.arrays import Ints
 from substrindex.corpus.kinds import BLANK, DIGIT, HIRAGANA, KATAKANA, LETTER, PUNCTUATION, SCRIPT, UNSPACED
+from substrindex.corpus.normalization import code_points
 from substrindex.runtime.kernels import fastest, kernel, unsigned
 from substrindex.words.constants import LETTER_CLUSTER, SYLLABLE
 from substrindex.words.hashes import hash_table, mix, probe
@@ -53,12 +54,12 @@ def atoms_of(points: Ints, reserved: Ints) -> Atoms:
     return Atoms(*(column[:size] for column in atoms))
 
 
-def reserved_table(words: list[Ints]) -> Ints:
-    """For `find_atoms`: the words with these code points are never cut."""
+def reserved_table(words: list[str]) -> Ints:
+    """For `find_atoms`: these normalised words are never cut."""
     marks: dict[int, int] = {}
-    for points in words:
+    for word in words:
         value = 0
-        for atom in atoms_of(points.copy(), NOTHING_RESERVED).hashes.tolist():
+        for atom in atoms_of(code_points(word).copy(), NOTHING_RESERVED).hashes.tolist():
             value = mix(value, atom)
             marks.setdefault(value, _BEGINS_RESERVED)
         marks[value] = _IS_RESERVED

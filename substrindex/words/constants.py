@@ -5,6 +5,8 @@ They were chosen together, on Japanese, Chinese, Korean and Thai text. None name
 
 SAMPLE_ATOMS = 1_200_000
 """The model is fitted on so many atoms. Three times as many split text no better."""
+PAPER_SAMPLE_ATOMS = 400_000
+"""Under --paper, whose vectors owe nothing to the words."""
 ROUNDS = 5
 """Of EM. Later rounds change little."""
 DISCOUNT = 2

@@ -4,7 +4,6 @@ import numpy as np
 
 from substrindex.arrays import Array, Ints, frozen
 from substrindex.corpus.alphabet import Alphabet
-from substrindex.corpus.normalization import code_points
 from substrindex.runtime.kernels import compiled
 from substrindex.runtime.workers import Workers
 from substrindex.words import constants as chosen
@@ -24,13 +23,18 @@ _ATOM_BYTES = 130
 
 
 def fit_word_model(
-    text: Ints, alphabet: Alphabet, kinds: Ints, reserved_words: list[str], workers: Workers
+    text: Ints,
+    alphabet: Alphabet,
+    kinds: Ints,
+    reserved_words: list[str],
+    workers: Workers,
+    size: int = chosen.SAMPLE_ATOMS,
 ) -> WordModel:
-    """`reserved_words` are normalised."""
+    """On a sample of `size` atoms. `reserved_words` are normalised."""
     workers.progress(_STAGE, 0, chosen.ROUNDS)
-    workers.space.require(_ATOM_BYTES * min(len(text), chosen.SAMPLE_ATOMS), "learning words")
-    reserved, blocks = reserved_table(list(map(code_points, reserved_words))), blocks_of(text, kinds)
-    sample = draw_sample(text, points_of_symbols(alphabet), blocks, reserved, chosen.SAMPLE_ATOMS, workers)
+    workers.space.require(_ATOM_BYTES * min(len(text), size), "learning words")
+    reserved, blocks = reserved_table(reserved_words), blocks_of(text, kinds)
+    sample = draw_sample(text, points_of_symbols(alphabet), blocks, reserved, size, workers)
     candidates = list_candidates(sample)
     frequencies = np.bincount(candidates.words[:, 0], minlength=np.count_nonzero(candidates.lengths <= 1)) + 0.5
     frequencies /= frequencies.sum()
