@@ -18,7 +18,7 @@ ITSELF = sys.executable, "-m", "benchmarks", "stages"
 COLUMNS = {
     "read": ("Reading",),
     "index": ("Sorting", "Grouping"),
-    "phrases": ("Finding",),
+    "phrases": ("Learning words", "Finding", "Telling"),
     "SVD": ("Counting", "Decomposing"),
     "contexts and H": ("Projecting", "Learning", "Smoothing"),
     "k-means": ("Clustering", "Assigning", "Refining"),

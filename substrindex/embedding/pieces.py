@@ -12,7 +12,7 @@ from substrindex.arrays import Ints, frozen
 from substrindex.corpus.kinds import SCRIPT, point_kinds
 from substrindex.embedding.sparse import Rows
 from substrindex.runtime.kernels import fastest, kernel
-from substrindex.words.hashes import hash_table, probe
+from substrindex.words.hashes import probe
 
 _SUFFIX, _PREFIX, _INNER, _SHAPE = range(1, 5)
 _SUFFIX_WEIGHT, _PREFIX_WEIGHT, _INNER_WEIGHT, _SHAPE_WEIGHT = 1.5, 0.5, 0.7, 1.0
@@ -73,9 +73,6 @@ def _list_pieces(spellings: Spellings, shapes: Ints, longest_inner: int, out: Ro
                 out.columns[used], out.values[used] = inner, weight
                 used += 1
         out.bounds[row + 1] = used
-
-
-piece_table = hash_table
 
 
 def known_pieces(pieces: Rows, table: Ints) -> Rows:
