@@ -18,9 +18,9 @@ ITSELF = sys.executable, "-m", "benchmarks", "stages"
 COLUMNS = {
     "read": ("Reading",),
     "index": ("Sorting", "Grouping"),
-    "phrases": ("Learning words", "Finding", "Telling"),
+    "phrases": ("Finding", "Telling"),
     "SVD": ("Counting", "Decomposing"),
-    "contexts and H": ("Projecting", "Learning", "Smoothing"),
+    "contexts and H": ("Projecting", "Smoothing"),
     "k-means": ("Clustering", "Assigning", "Refining"),
     "write": ("Writing",),
 }

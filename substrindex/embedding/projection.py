@@ -11,7 +11,7 @@ from substrindex.embedding.contexts import Surroundings, count_contexts, raw_row
 from substrindex.embedding.pieces import Spellings, known_pieces, pieces_of
 from substrindex.embedding.sparse import Rows, multiply
 from substrindex.suffixes.groups import Ranges
-from substrindex.words.occurrences import own_occurrences
+from substrindex.words.occurrences import LEAST_OWN, own_occurrences
 
 _HALF_TRUSTED = 10
 """Contexts weigh sqrt(count / (count + this)) against the spelling, so that a rare string leans on its pieces."""
@@ -36,7 +36,7 @@ class ContextModel:
 
     def count(self, strings: Ranges) -> Rows:
         around = self.around
-        if self.kinds is not None:
+        if self.kinds is not None and strings.counts.max(initial=0) > LEAST_OWN:
             own, strings = own_occurrences(
                 around.text, around.suffixes, self.kinds, around.words, strings, self.occurrences
             )

@@ -9,6 +9,7 @@ from substrindex.embedding.contexts import Surroundings
 from substrindex.embedding.projection import ContextModel, Embedding, SpellingModel
 from substrindex.embedding.quantization import column_spreads, to_bytes, to_nibbles
 from substrindex.index.settings import ViewSettings, save_view_settings
+from substrindex.index.text import load_kinds
 from substrindex.index.vectors import LOWEST_COARSE_RANK, load_table, save_table
 from substrindex.store import Store
 from substrindex.suffixes.tree import Tree
@@ -31,7 +32,7 @@ def save_embedding(
     out.put(at + "part_at", contexts.around.part_at)
     if contexts.block_weights is not None:
         out.put(at + "block_weights", contexts.block_weights)
-    settings = ViewSettings(context_names, contexts.occurrences, None, None)
+    settings = ViewSettings(context_names, contexts.occurrences, contexts.kinds is not None, None, None)
     if spelling:
         out.put(at + "piece_table", spelling.table)
         _save_rounded(out, at + "piece_vectors", spelling.vectors, coarse)
@@ -44,7 +45,10 @@ def load_embedding(store: Store, view: str, settings: ViewSettings, tree: Tree, 
     store.check(store[at + "layout"])  # Its distances bound loops.
     around = Surroundings(tree.text, tree.suffixes, segments, store[at + "parts"], store[at + "part_at"])
     block_weights = store[at + "block_weights"] if at + "block_weights" in store else None  # noqa: SIM401
-    contexts = ContextModel(around, store[at + "layout"], settings.occurrences, store[at + "shares"], block_weights)
+    kinds = load_kinds(store) if settings.as_words else None
+    contexts = ContextModel(
+        around, store[at + "layout"], settings.occurrences, store[at + "shares"], block_weights, kinds
+    )
     spelling = None
     if settings.longest_inner is not None and settings.spelling_weight is not None:
         pieces = store[at + "piece_table"], _load_rounded(store, at + "piece_vectors")

@@ -73,7 +73,8 @@ def as_current(store: Store) -> Store:
         store.supply({}, {f"{name}/bounds": partial(_zeros, (1,), np.int64) for name in _NO_STRINGS})
         fitted = cache(_fit_word_model)
         store.supply({}, {f"word_model/{name}": partial(_part_of, fitted, name) for name in _WORD_MODEL})
-        for view in store.settings["views"]:
+        for view, settings in store.settings["views"].items():
+            settings["as_words"] = False
             _supply_view(store, f"views/{view}/")
     return store
 

@@ -26,6 +26,8 @@ class ViewSettings(NamedTuple):
     contexts: list[str]
     """The name of each block of X."""
     occurrences: int
+    as_words: bool
+    """Whether a string that is a word is counted only where it is one."""
     longest_inner: int | None
     spelling_weight: float | None
     """Both are None without a spelling model."""
@@ -61,7 +63,7 @@ def save_characters(out: "Writer", characters: int) -> None:
 
 
 def save_view_settings(out: "Writer", name: str, view: ViewSettings) -> None:
-    stated: dict[str, Any] = {"contexts": view.contexts, "occurrences": view.occurrences}
+    stated: dict[str, Any] = {"contexts": view.contexts, "occurrences": view.occurrences, "as_words": view.as_words}
     if view.spelling_weight is not None:
         stated |= {"longest_inner": view.longest_inner, "spelling_weight": view.spelling_weight}
     out.settings.setdefault("views", {})[name] = stated
@@ -94,7 +96,11 @@ def load_settings(store: Store) -> Settings:
         characters=stated["characters"],
         views={
             name: ViewSettings(
-                view["contexts"], view["occurrences"], view.get("longest_inner"), view.get("spelling_weight")
+                view["contexts"],
+                view["occurrences"],
+                view["as_words"],
+                view.get("longest_inner"),
+                view.get("spelling_weight"),
             )
             for name, view in stated["views"].items()
         },
