@@ -10,7 +10,7 @@ import substrindex
     ("dataset", "call"),
     [
         ("phrases/termhood", lambda index: index.terms()),
-        ("views/adjacent/labels", lambda index: index.terms()),
+        ("words/termhood", lambda index: index.terms()),
         ("views/blend/tier_bounds", lambda index: index.clusters()),
         ("phrases/wholeness", lambda index: index.completions("徳川")),
         ("alphabet/spellings/data", lambda index: index.count("徳川")),

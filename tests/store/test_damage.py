@@ -34,6 +34,7 @@ def test_missing_cut_foreign_and_newer_files_are_refused(path, tmp_path):
     (tmp_path / "empty.h5").touch()
     with h5py.File(tmp_path / "foreign.h5", "w") as root:
         root["text"] = [1, 2]
+    path.open("r+b").close()  # It waits for the lease without the GIL, which h5py would hold.
     with h5py.File(path, "r+") as root:
         root.attrs["format_version"] = 99
     causes = {"no.h5": "no such file", "cut.h5": "cut short", "empty.h5": "not an index", "foreign.h5": "not an index"}
@@ -45,7 +46,7 @@ def test_missing_cut_foreign_and_newer_files_are_refused(path, tmp_path):
 def test_the_command_finds_a_flipped_byte(path, run):
     assert records(run("info", "--verify", "--json"))[0]["verified"]
     with h5py.File(path) as root:
-        offset = root["views/blend/vectors"].id.get_offset()
+        offset = root["views/blend/vectors/fine/codes"].id.get_offset()
     content = bytearray(path.read_bytes())
     content[offset] ^= 1
     path.write_bytes(content)

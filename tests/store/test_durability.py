@@ -47,7 +47,9 @@ def signalled_build(path, stage, number):
         timeout=300,
         check=False,
         # A background job, or one under nohup, inherits them ignored.
-        preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)],
+        preexec_fn=lambda: [
+            signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        ],
     )
 
 

@@ -68,10 +68,11 @@ def test_a_change_in_place_is_refused(either_system, live):
 
 def test_what_changes_no_byte_does_no_harm(either_system, live, sample_index):
     index = substrindex.open(live)
+    before = index.count("家康")
     copy_again = lambda: shutil.copyfile(sample_index.path, live)  # noqa: E731
     for change in (lambda: os.utime(live, (1, 1)), lambda: live.chmod(0o600), copy_again, live.unlink):
         change()
-        assert index.count("家康") == sample_index.count("家康")
+        assert index.count("家康") == before > 0
 
 
 def test_a_file_that_its_maker_still_holds_open_is_read(live):
