@@ -58,7 +58,6 @@ class DictionaryApi:
         return Table.of("variants", REVIEWS["variants"].columns, pairs)
 
     def _ranked_variants(self, view: str, verdicts: Verdicts) -> "list[Variant]":
-        self._index.warm_up()  # The server interprets until then, which for this would take minutes.
         return self._index.variants(None, min_count=1, decisions=dict(verdicts), view=view)
 
     def expand(self, asked: Parameters) -> Table:

@@ -10,6 +10,7 @@ from substrindex.arrays import Array, Ints
 from substrindex.query.checks import as_list, as_strings, check_length
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import Batch, search_strings
+from substrindex.runtime.kernels import as_this_thread
 from substrindex.runtime.limits import available_cores
 from substrindex.runtime.workers import slices
 
@@ -23,7 +24,7 @@ def side_by_side(function: Callable[[Block], Result], blocks: Sequence[Block]) -
     if len(blocks) <= 1:
         return list(map(function, blocks))
     # A pool that outlived the call would be dead in a forked child.
-    with ThreadPoolExecutor(available_cores()) as pool:
+    with ThreadPoolExecutor(available_cores(), initializer=as_this_thread()) as pool:
         return list(pool.map(np.errstate(all="ignore")(function), blocks))  # `guarded` does not reach other threads.
 
 

@@ -144,8 +144,13 @@ def always_compiling() -> Iterator[None]:
         _this_thread.waits = waited
 
 
+def as_this_thread() -> Callable[[], None]:
+    """An initializer for the threads that share this one's job, so that they wait for machine code if it does."""
+    return always_compile if getattr(_this_thread, "waits", False) else lambda: None
+
+
 def keep_interpreting() -> None:
-    """For a process that must never load numba, whatever the size of its calls."""
+    """For a process that loads numba only where it is told to wait for it, whatever the size of its calls."""
     global _steps_interpreted
     _steps_interpreted = -math.inf
 

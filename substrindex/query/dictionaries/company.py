@@ -126,9 +126,11 @@ def nearest_by_company(company: Company, shapes: Ints, width: int) -> tuple[Near
     overall, alike = Nearest.empty(height, width), Nearest.empty(height, width)
     scan = fastest(_scan, 20 * len(company.by_string.columns))
 
+    is_kana = shapes[:, IS_KANA].astype(np.uint8)  # Small enough to stay in the cache, and it rules out most pairs.
+
     def run(block: slice) -> None:
         scratch = np.zeros(height, np.float32), np.zeros(height + 1, np.int32)
-        scan(block.start, block.stop, company.by_string, company.by_context, shapes, *scratch, overall, alike)
+        scan(block.start, block.stop, company.by_string, company.by_context, shapes, is_kana, *scratch, overall, alike)
 
     side_by_side(run, slices(height, _BLOCK))
     return overall, alike
@@ -136,7 +138,7 @@ def nearest_by_company(company: Company, shapes: Ints, width: int) -> tuple[Near
 
 @kernel(checked=False)
 def _scan(
-    start: int, end: int, by_string: Sparse, by_context: Sparse, shapes: Ints, sums: Floats, met: Ints,
+    start: int, end: int, by_string: Sparse, by_context: Sparse, shapes: Ints, is_kana: Ints, sums: Floats, met: Ints,
     overall: Nearest, alike: Nearest,
 ) -> None:  # fmt: skip
     for row in range(start, end):
@@ -144,25 +146,26 @@ def _scan(
         for cell in range(by_string.bounds[row], by_string.bounds[row + 1]):
             context, value = by_string.columns[cell], by_string.values[cell]
             for link in range(by_context.bounds[context], by_context.bounds[context + 1]):
-                other = unsigned(by_context.columns[link])
-                met[used] = other
-                used += int(sums[other] == 0)
-                sums[other] += value * by_context.values[link] + np.float32(1e-12)
-        least = min(overall.cosines[row, -1], alike.cosines[row, -1])
+                other = unsigned(by_context.columns[unsigned(link)])
+                before = sums[other]
+                met[unsigned(used)] = other
+                used += int(before == 0)
+                sums[other] = before + (value * by_context.values[unsigned(link)] + np.float32(1e-12))
+        least, least_alike, script = overall.cosines[row, -1], alike.cosines[row, -1], is_kana[row]
         for i in range(used):
-            other = met[i]
-            cosine, sums[other] = sums[other], 0
-            if cosine > least and other != row:
-                admit(overall, row, other, cosine)
-                if _may_read_alike(shapes, row, other):
-                    admit(alike, row, other, cosine)
-                    least = min(overall.cosines[row, -1], alike.cosines[row, -1])
+            each = met[i]
+            cosine, sums[unsigned(each)] = sums[unsigned(each)], 0
+            if cosine > least and each != row:
+                admit(overall, row, each, cosine)
+                least = overall.cosines[row, -1]
+            if is_kana[unsigned(each)] != script and cosine > least_alike and _may_read_alike(shapes, row, each):
+                admit(alike, row, each, cosine)
+                least_alike = alike.cosines[row, -1]
 
 
 @kernel(inline=True)
 def _may_read_alike(shapes: Ints, one: int, other: int) -> bool:
-    if shapes[one, IS_KANA] == shapes[other, IS_KANA]:
-        return False
+    """Of two strings, just one of which is in kana."""
     kana, kanji = (one, other) if shapes[one, IS_KANA] else (other, one)
     fits: bool = (
         shapes[kanji, SHORTEST] <= shapes[kana, SHORTEST] <= shapes[kanji, LONGEST]

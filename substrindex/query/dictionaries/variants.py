@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arrays import Array, Ints, logistic
+from substrindex.query.corpus.memos import remembered
 from substrindex.query.dictionaries.occurrences import are_whole, examples, sample_starts, typical_starts
 from substrindex.query.dictionaries.pairs import pairs_of
 from substrindex.query.dictionaries.records import Variant
@@ -16,6 +17,7 @@ from substrindex.query.dictionaries.variant_weights import RELATIONS, WEIGHTS
 from substrindex.query.dictionaries.vocabulary import Vocabulary, vocabulary_of
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
+from substrindex.runtime.kernels import always_compiling
 
 _LEAST_ODDS = -3.5
 """On a log scale."""
@@ -37,11 +39,17 @@ class Evidence(NamedTuple):
 
 def evidence_of(view: StoredView) -> Evidence | None:
     """None where the corpus has too few words to tell a near pair from any other."""
-    vocabulary = vocabulary_of(view.text)
+    return _evidence(view.text, view.name)
+
+
+@remembered
+@always_compiling()  # Even a small corpus takes millions of steps, in calls that each look too small to wait for.
+def _evidence(text: StoredText, view: str) -> Evidence | None:
+    vocabulary = vocabulary_of(text)
     if len(vocabulary.strings) < _FEWEST_STRINGS:
         return None
     spellings = list(map(spelling_of, vocabulary.strings))
-    pairs = pairs_of(view, vocabulary, spellings)
+    pairs = pairs_of(StoredView(text, view), vocabulary, spellings)
     relations, rewrites, signs = differences_of(pairs, spellings, vocabulary.function_words)
     return Evidence(vocabulary, pairs.commoner, pairs.rarer, relations, rewrites, pairs.signs | signs)
 

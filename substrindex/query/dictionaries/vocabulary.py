@@ -108,6 +108,9 @@ def nearest_by_vector(view: StoredView, vectors: Floats, clusters: Ints, width: 
 @kernel(checked=False)
 def _keep_nearest(products: Floats, rows: Ints, others: Ints, nearest: Nearest) -> None:
     for i in range(len(rows)):
+        row = rows[i]
+        least = nearest.cosines[row, -1]
         for j in range(len(others)):
-            if others[j] != rows[i]:
-                admit(nearest, rows[i], others[j], products[i, j])
+            if products[i, j] > least and others[j] != row:
+                admit(nearest, row, others[j], products[i, j])
+                least = nearest.cosines[row, -1]
