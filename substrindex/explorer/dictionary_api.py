@@ -48,7 +48,7 @@ class DictionaryApi:
         return self._index.terms(k, decisions=dict(verdicts), **narrowing)
 
     def variants(self, asked: Parameters) -> Table:
-        """A few take as long to find as all, so all are found once and narrowed here."""
+        """All are ranked once and narrowed here. The lock keeps two requests from both gathering the evidence."""
         if kind := asked.choice("kind"):
             one_of(kind, "kind", KINDS)
         least, view = asked.number("min_count", 2, 1), self._index.stored_view(asked.choice("view")).name

@@ -1,6 +1,8 @@
 import csv
 import io
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +67,27 @@ def test_planted_spellings_come_first_and_fellows_do_not(respelled):
         assert pair.variant_count == variant - usual * pair.string.count(pair.variant)
         assert pair.variant in pair.example and pair.count >= pair.variant_count
     assert respelled.variants(5) == found[:5] and Path(respelled.path).read_bytes() == before
+
+
+def test_an_open_index_gathers_the_evidence_once_and_ranks_as_a_fresh_one(respelled, monkeypatch):
+    expected = substrindex.open(respelled.path).variants(None)
+    respelled.variants(decisions=dict.fromkeys(PLANTED, False))
+    monkeypatch.setattr("substrindex.query.dictionaries.variants.vocabulary_of", None)
+    assert respelled.variants(None) == expected
+
+
+def test_no_thread_interprets_the_evidence_even_in_a_server(sample_index):
+    script = """
+import sys, substrindex
+from substrindex.query.dictionaries.variants import evidence_of
+from substrindex.runtime import kernels
+
+view = substrindex.open(sys.argv[1]).stored_view()
+kernels.keep_interpreting()
+kernels.for_interpreter = None
+assert evidence_of(view)
+"""
+    subprocess.run([sys.executable, "-c", script, sample_index.path], check=True, timeout=200)
 
 
 def test_kinds_and_counts_narrow_the_list(respelled):

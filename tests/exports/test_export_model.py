@@ -160,6 +160,7 @@ def test_the_commands_take_it(run, sample_index):
     assert "no string seen fewer than 5 times" in done.stderr
     for command in (["segment", "--text", TEXT], ["annotate", "--text", TEXT], ["export"], ["clusters"], ["info"]):
         assert run(*command, "-i", "model.h5").returncode == 0
-    listed = json.loads(run("expand", "江戸", "京都", "-n", 5, "--json", "-i", "model.h5").stdout)
+    lines = run("expand", "江戸", "京都", "-n", 5, "--json", "-i", "model.h5").stdout.splitlines()
+    listed = list(map(json.loads, lines))
     assert len(listed) == 5 and all(row["count"] == sample_index.count(row["string"]) for row in listed)
     assert "query needs the text" in run("query", "京都", "-i", "model.h5").stderr

@@ -11,6 +11,9 @@ _LOOKED_AT = 32
 _SPELLINGS_SEEN = 256
 _EXAMPLE_WIDTH = {"char": 16, "word": 8}
 
+Window = tuple[int, int, int, int]
+"""Where an example starts, where its string starts and ends, and where the example ends."""
+
 
 def starts_word(text: StoredText, positions: Ints) -> Array:
     sequence = text.words.sequence
@@ -42,19 +45,18 @@ def typical_starts(text: StoredText, samples: Ints, lengths: Ints) -> Ints:
     return starts
 
 
-def surroundings(text: StoredText, starts: Ints, ends: Ints) -> list[tuple[str, str, str]]:
-    """Each stretch with a little of its line before and after it, as the user wrote them."""
+def example_windows(text: StoredText, starts: Ints, ends: Ints) -> list[Window]:
     _, lows, highs = text.windows(starts, ends, _EXAMPLE_WIDTH[text.alphabet.unit])
-    widened = map(text.originals.widened, starts.tolist(), ends.tolist())
-    parts = (
-        (text.shown(low, start), text.shown(start, end), text.shown(end, high))
-        for low, (start, end), high in zip(lows.tolist(), widened, highs.tolist(), strict=True)
-    )
-    gap = text.alphabet.gap
-    return [
-        ((before.rpartition("\n")[2] + gap).lstrip(), string, (gap + after.partition("\n")[0]).rstrip())
-        for before, string, after in parts
-    ]
+    return list(zip(lows.tolist(), starts.tolist(), ends.tolist(), highs.tolist(), strict=True))
+
+
+def surroundings(text: StoredText, window: Window) -> tuple[str, str, str]:
+    """A stretch with a little of its line before and after it, as the user wrote them."""
+    low, start, end, high = window
+    start, end = text.originals.widened(start, end)
+    shown, gap = text.originals.shown, text.alphabet.gap
+    before, after = shown(low, start).rpartition("\n")[2], shown(end, high).partition("\n")[0]
+    return (before + gap).lstrip(), shown(start, end), (gap + after).rstrip()
 
 
 def as_written(text: StoredText, string: str) -> list[str]:
@@ -68,4 +70,4 @@ def as_written(text: StoredText, string: str) -> list[str]:
 
 
 def examples(text: StoredText, starts: Ints, ends: Ints) -> list[str]:
-    return list(map("".join, surroundings(text, starts, ends)))
+    return ["".join(surroundings(text, window)) for window in example_windows(text, starts, ends)]

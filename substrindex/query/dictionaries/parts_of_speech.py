@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 
+from substrindex.arrays import Floats
 from substrindex.query.dictionaries.tokenizers import Token, Tokenizer
 from substrindex.query.stored_view import StoredView, search_strings
 from substrindex.query.strings.neighbors import nearest_phrases
+from substrindex.runtime.workers import slices
 
 PERSONS = ("person", "surname", "given-name")
 NAMES = ("proper-noun", *PERSONS, "place", "organization")
 INFLECTED = ("verb", "adjective")
 PARTS_OF_SPEECH = ("noun", "verbal-noun", "adjectival-noun", *NAMES, "adverb", "interjection", *INFLECTED)
 
+_AT_ONCE = 1024
 _VOTERS = 20
 _SHARPNESS = 4
 """A vote is the cosine to this power."""
@@ -25,14 +28,24 @@ class Tagger:
 
     def pos(self, word: str) -> str:
         """One of PARTS_OF_SPEECH. A word that the tokenizer has keeps its own."""
-        own, weight = self._ballot(word)
-        return own if weight == 1 else self.by_neighbors(word)
+        return self.pos_of_all([word])[0]
+
+    def pos_of_all(self, words: list[str]) -> list[str]:
+        new = [word for word in words if self._ballot(word)[1] != 1]
+        voted = {word: pos for block in slices(len(new), _AT_ONCE) for word, pos in self._polled(new[block])}
+        return [voted.get(word) or self._ballot(word)[0] for word in words]
 
     def by_neighbors(self, word: str) -> str:
-        batch = search_strings(self._view.text, [word])
-        vector = self._view.vectors_of(batch)[0]
+        return self._polled([word])[0][1]
+
+    def _polled(self, words: list[str]) -> list[tuple[str, str]]:
+        batch = search_strings(self._view.text, words)
+        rows = zip(words, self._view.vectors_of(batch), batch.groups.tolist(), strict=True)
+        return [(word, self._vote(word, vector, group)) for word, vector, group in rows]
+
+    def _vote(self, word: str, vector: Floats, group: int) -> str:
         votes: dict[str, float] = defaultdict(float)
-        for neighbor in nearest_phrases(self._view, vector, _VOTERS, [word], batch.groups.tolist(), exact=False):
+        for neighbor in nearest_phrases(self._view, vector, _VOTERS, [word], [group], exact=False):
             pos, weight = self._ballot(neighbor.string)
             votes[pos] += weight * max(neighbor.similarity, 0) ** _SHARPNESS
         # Names come in many kinds, which must not split their vote.

@@ -30,13 +30,14 @@ def reading_of(text: StoredText, word: str) -> str:
         return re.sub("[・ ]", "", spelled)
     if not _READ_BY_KANA.search(word):
         return ""
+    # The pattern's time grows too fast for a long word, and compiling it takes longer than finding no gloss.
+    if len(word) > 2 * _LONGEST_SPACED or not (glosses := Counter(_glosses(text, word))):
+        return ""
     # Each kanji is read as one to four kana, a name may have an unwritten の, and kana stand for themselves.
     parts = ("..{0,3}" if _READ_BY_KANA.match(each) else re.escape(each) for each in re.sub("[・ ]", "", word))
-    if len(word) > 2 * _LONGEST_SPACED:  # The pattern's time grows too fast.
-        return ""
     shape = re.compile("".join(parts).translate(TO_HIRAGANA))
     readings: Counter[str] = Counter()
-    for gloss, count in Counter(_glosses(text, word)).items():
+    for gloss, count in glosses.items():
         kana = re.sub("[・ ]", "", gloss)
         if shape.fullmatch(kana) and text.find(gloss).size <= _USES_PER_GLOSS * count:
             readings[kana] += count
@@ -49,7 +50,11 @@ def _glosses(text: StoredText, word: str) -> Iterator[str]:
     """The kana in brackets after the word, where they can be of nothing longer than the word."""
     spaced = (f"{word[:at]} {word[at:]}" for at in range(1, len(word) if len(word) <= _LONGEST_SPACED else 0))
     openings = dict.fromkeys(map(text.alphabet.normalized, _OPENINGS))
-    for match in (text.find(spelling + opening) for spelling in (word, *spaced) for opening in openings):
+    # In the word unit a bracket may be part of the word before it, which then need not occur alone.
+    spellings = [each for each in (word, *spaced) if text.is_spaced or text.find(each).size]
+    for match in (text.find(spelling + opening) for spelling in spellings for opening in openings):
+        if not match.size:
+            continue
         starts = text.positions(match.first, min(match.size, _MOST_GLOSSES)).astype(int)
         _, lows, highs = text.windows(starts, starts + match.length, _REACH)
         for start, low, high in zip(starts.tolist(), lows.tolist(), highs.tolist(), strict=True):

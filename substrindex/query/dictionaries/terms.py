@@ -1,6 +1,7 @@
 """The corpus's words and phrases, the most term-like first."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +21,13 @@ from substrindex.query.dictionaries.steering import taste
 from substrindex.query.records import Term
 from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView, search_strings
+from substrindex.runtime.kernels import always_compiling
 from substrindex.runtime.workers import slices
 
 _COMPARED_WEIGHT = 3
 _TASTE_WEIGHT = 3
 _AT_ONCE = 1024
+_MOST_INTERPRETED = 8192
 
 
 class Narrowing(NamedTuple):
@@ -84,7 +87,9 @@ def _excess(text: StoredText, found: Candidates, other: StoredText) -> Array:
 
 
 def described(view: StoredView, found: Candidates) -> list[Term]:
-    return [term for block in slices(len(found.scores), _AT_ONCE) for term in _terms(view, found.select(block))]
+    # Each block may look too small to wait for the compiler, though a long list is not.
+    with always_compiling() if len(found.scores) > _MOST_INTERPRETED else nullcontext():
+        return [term for block in slices(len(found.scores), _AT_ONCE) for term in _terms(view, found.select(block))]
 
 
 def _terms(view: StoredView, found: Candidates) -> Iterator[Term]:

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -48,6 +48,7 @@ JIEBA_TAGS = {
     "number": "m",
 }
 FUNCTION_WORD = "function-word"
+_UNFIT_FOR_MECAB = re.compile("[\0\t\n]")
 
 
 class Token(NamedTuple):
@@ -63,8 +64,12 @@ class Tokenizer(ABC):
     dictionary: str
     """Which one it reads, for the user to check."""
 
+    def tokens(self, text: str) -> list[Token]:
+        return self.tokens_over(text, 0, len(text))
+
     @abstractmethod
-    def tokens(self, text: str) -> list[Token]: ...
+    def tokens_over(self, text: str, start: int, end: int) -> list[Token]:
+        """Those that overlap a stretch of the text. Describing a token takes longer than finding it."""
 
 
 class MecabNode(NamedTuple):
@@ -117,15 +122,21 @@ class Mecab(Tokenizer):
             ) from error
 
     def nodes(self, text: str) -> list[MecabNode]:
-        rows = (line.split("\t", 4) for line in self._tagger.parse(re.sub("[\0\t\n]", " ", text)).split("\n"))
-        return [MecabNode(row[0], row[1] == "0", int(row[2]), int(row[3]), row[4]) for row in rows if len(row) == 5]
+        return [MecabNode(row[0], row[1] == "0", int(row[2]), int(row[3]), row[4]) for row in self._rows(text)]
 
-    def tokens(self, text: str) -> list[Token]:
-        tokens, end = [], 0
-        for node in self.nodes(text):
-            start = max(text.find(node.surface, end), end)
-            end = start + len(node.surface)
-            tokens.append(Token(start, end, node.is_known, japanese_pos(",".join(node.features.split(",")[:4]))))
+    def _rows(self, text: str) -> Iterator[list[str]]:
+        lines = self._tagger.parse(_UNFIT_FOR_MECAB.sub(" ", text)).split("\n")
+        return (row for line in lines if len(row := line.split("\t", 4)) == 5)
+
+    def tokens_over(self, text: str, start: int, end: int) -> list[Token]:
+        tokens, right = [], 0
+        for surface, status, _, _, features in self._rows(text):
+            left = max(text.find(surface, right), right)
+            right = left + len(surface)
+            if left >= end:
+                break
+            if right > start:
+                tokens.append(Token(left, right, status == "0", japanese_pos(",".join(features.split(",", 4)[:4]))))
         return tokens
 
 
@@ -151,11 +162,11 @@ class Sudachi(Tokenizer):
         self._tokenizer = (getattr(opened, "tokenizer", None) or opened.create)()
         self._system_only = system_only
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens_over(self, text: str, start: int, end: int) -> list[Token]:
         return [
             Token(each.begin(), each.end(), self._knows(each), japanese_pos(",".join(each.part_of_speech()[:4])))
             for each in self._tokenizer.tokenize(text)
-            if each.surface().strip()
+            if each.begin() < end and each.end() > start and each.surface().strip()
         ]
 
     def _knows(self, morpheme: Any) -> bool:
@@ -187,11 +198,11 @@ class Jieba(Tokenizer):
                 raise InputError(f"jieba cannot load {path}; give --dictionary a user dictionary in UTF-8") from error
         self.dictionary = " and ".join(["its own dictionary", *users])
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens_over(self, text: str, start: int, end: int) -> list[Token]:
         return [
-            Token(start, end, bool(self._tokenizer.FREQ.get(word)), _jieba_pos(self._tags.get(word, "n")))
-            for word, start, end in self._tokenizer.tokenize(text)
-            if word.strip()
+            Token(left, right, bool(self._tokenizer.FREQ.get(word)), _jieba_pos(self._tags.get(word, "n")))
+            for word, left, right in self._tokenizer.tokenize(text)
+            if left < end and right > start and word.strip()
         ]
 
     def least_frequency(self, word: str) -> int:

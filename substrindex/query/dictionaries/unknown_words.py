@@ -1,15 +1,16 @@
 """Asks a tokenizer how it cuts a term in the corpus's own sentences."""
 
 import re
+from functools import cache
+from itertools import chain, compress, islice
 from statistics import fmean, mode
 from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Ints
 from substrindex.corpus.kinds import HIRAGANA, KATAKANA, SCRIPT, character_kind
 from substrindex.query.dictionaries.candidates import Candidates
-from substrindex.query.dictionaries.occurrences import are_whole, sample_starts, surroundings
+from substrindex.query.dictionaries.occurrences import Window, are_whole, example_windows, sample_starts, surroundings
 from substrindex.query.dictionaries.parts_of_speech import INFLECTED, Tagger
 from substrindex.query.dictionaries.readings import KANJI, reading_of
 from substrindex.query.dictionaries.records import UnknownTerm
@@ -26,8 +27,6 @@ _AT_ONCE = 256
 _LIST = re.compile(f"[{KANJI}][・-]|[・-][{KANJI}]|[A-Za-z]・")
 """Only between katakana does a dot join the parts of one name."""
 
-_KNOWN = np.inf
-"""The tokenizer has the term, or a longer word that the term is a part of."""
 _LACKING = 0.0
 """It guesses, or makes a loanword up of syllables, as ネト|フリ."""
 _COMPOUND = 2.0
@@ -53,37 +52,54 @@ def unknown_terms(view: StoredView, ranked: Candidates, tokenizer: Tokenizer, k:
         # Doubt only lowers a score, so none further down can enter a full list.
         if len(best) == k and (not k or scores[best[-1]] >= scores[block.start]):
             break
-        some = ranked.select(block)
-        samples = sample_starts(text, some.firsts, some.counts) + some.offsets[:, None]
         failed = []
-        for row, (starts, length) in enumerate(zip(samples, some.lengths.tolist(), strict=True), block.start):
-            if failure := _failure(text, tokenizer, starts, length):
+        for row, windows in enumerate(_sentences(text, ranked.select(block)), block.start):
+            if failure := _failure(text, tokenizer, windows):
                 cuts[row], scores[row] = failure.cut, scores[row] - failure.doubt
                 failed.append(row)
         best = np.append(best, np.array(failed, np.int64))
         best = best[np.argsort(-scores[best], kind="stable")[:k]]
-    tagger = Tagger(view, tokenizer)
+    terms = described(view, ranked._replace(scores=scores).select(best))
+    tags = Tagger(view, tokenizer).pos_of_all([term.string for term in terms])
     return [
-        UnknownTerm(**vars(term), cut=cuts[row], pos=tagger.pos(term.string), reading=reading_of(text, term.string))
-        for row, term in zip(best.tolist(), described(view, ranked._replace(scores=scores).select(best)), strict=True)
+        UnknownTerm(**vars(term), cut=cuts[row], pos=pos, reading=reading_of(text, term.string))
+        for row, term, pos in zip(best.tolist(), terms, tags, strict=True)
     ]
 
 
-def _failure(text: StoredText, tokenizer: Tokenizer, samples: Ints, length: int) -> Failure | None:
-    """What the tokenizer does in most of a few sentences, or None if that is right. `samples` are occurrences."""
-    whole = samples[are_whole(text, samples, length)]
-    starts = np.array(list(dict.fromkeys((whole if len(whole) else samples).tolist())))
-    starts = starts[np.linspace(0, len(starts) - 1, min(len(starts), _SENTENCES)).astype(int)]
-    outcomes = [_outcome(tokenizer, *parts) for parts in surroundings(text, starts, starts + length)]
-    failures = [each for each in outcomes if each.doubt != _KNOWN]
-    if 2 * len(failures) <= len(outcomes):
-        return None
+def _sentences(text: StoredText, found: Candidates) -> list[list[Window]]:
+    """A few evenly spread occurrences of each, which are whole ones if it has any."""
+    samples = sample_starts(text, found.firsts, found.counts) + found.offsets[:, None]
+    is_whole = are_whole(text, samples, found.lengths[:, None])
+    is_fit = is_whole | ~is_whole.any(axis=1, keepdims=True)
+    distinct = [list(dict.fromkeys(compress(*row))) for row in zip(samples.tolist(), is_fit.tolist(), strict=True)]
+    chosen = [[row[at] for at in _spread(len(row))] for row in distinct]
+    starts, sizes = np.fromiter(chain.from_iterable(chosen), np.int64), list(map(len, chosen))
+    windows = iter(example_windows(text, starts, starts + np.repeat(found.lengths, sizes)))
+    return [list(islice(windows, size)) for size in sizes]
+
+
+@cache
+def _spread(size: int) -> list[int]:
+    return [int(at) for at in np.linspace(0, size - 1, min(size, _SENTENCES))]
+
+
+def _failure(text: StoredText, tokenizer: Tokenizer, windows: list[Window]) -> Failure | None:
+    """What the tokenizer does in most of a few sentences, or None if that is right."""
+    failures = []
+    for seen, window in enumerate(windows, 1):
+        if failure := _outcome(tokenizer, *surroundings(text, window)):
+            failures.append(failure)
+        elif 2 * (seen - len(failures)) >= len(windows):
+            return None
     return Failure(mode(each.cut for each in failures), fmean(each.doubt for each in failures))
 
 
-def _outcome(tokenizer: Tokenizer, before: str, string: str, after: str) -> Failure:
+def _outcome(tokenizer: Tokenizer, before: str, string: str, after: str) -> Failure | None:
     sentence, start, end = before + string + after, len(before), len(before) + len(string)
-    tokens = [token for token in tokenizer.tokens(sentence) if token.start < end and token.end > start]
+    tokens = tokenizer.tokens_over(sentence, start, end)
+    if not tokens or (len(tokens) == 1 and tokens[0].is_known):
+        return None  # The tokenizer has the term, or a longer word that the term is a part of.
     cut = "|".join(sentence[token.start : token.end] + "?" * (not token.is_known) for token in tokens)
     left, right = (before.rstrip(" ."), after.lstrip(" .")) if string.isascii() else (before, after)
     is_piece = _runs_on(left[-1:], string[0]) or _runs_on(right[:1], string[-1])
@@ -96,8 +112,6 @@ def _runs_on(beside: str, edge: str) -> bool:
 
 
 def _doubt(tokens: list[Token], start: int, end: int, string: str) -> float:
-    if not tokens or (len(tokens) == 1 and tokens[0].is_known):
-        return _KNOWN
     first, last = tokens[0], tokens[-1]
     if first.start < start or last.end > end or sum(map(str.isalpha, string)) < 2:
         return _CLAUSE
