@@ -1,17 +1,22 @@
 """The pairs of strings that may be variants, and what their contexts say of each."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
 from substrindex.arrays import Array, Floats, Ints, largest
-from substrindex.query.dictionaries.company import Nearest, company_cosines, company_of, nearest_by_company
+from substrindex.query.dictionaries.candidates import Candidates
+from substrindex.query.dictionaries.company import Company, Nearest, company_cosines, company_of, nearest_by_company
 from substrindex.query.dictionaries.meetings import meeting_rates
 from substrindex.query.dictionaries.spellings import Spelling, foreign_key, keys_of, shape_of
 from substrindex.query.dictionaries.vocabulary import Vocabulary, nearest_by_vector
+from substrindex.query.stored_text import StoredText
 from substrindex.query.stored_view import StoredView
+from substrindex.runtime.kernels import as_this_thread
+from substrindex.runtime.limits import available_cores
 from substrindex.runtime.workers import slices
 
 _WIDTH = 10
@@ -33,13 +38,16 @@ class Pairs(NamedTuple):
 
 def pairs_of(view: StoredView, vocabulary: Vocabulary, spellings: list[Spelling]) -> Pairs:
     found, text = vocabulary.found, view.text
-    vectors = found.vectors(view)
-    by_vector = nearest_by_vector(view, vectors, found.clusters(view, vectors), _WIDTH)
-    company = company_of(text, found)
-    by_company, by_reading = nearest_by_company(company, np.array(list(map(shape_of, spellings)), np.int32), _WIDTH)
-    letters = np.array([sum({1 << ord(each) % 61 for each in spelling.kana}) for spelling in spellings], np.uint64)
+    # Each has stretches on one core, which the others fill.
+    with ThreadPoolExecutor(min(available_cores(), 2), initializer=as_this_thread()) as pool:
+        quiet = np.errstate(all="ignore")
+        of_company = pool.submit(quiet(_by_company), text, found, spellings)
+        of_vectors = pool.submit(quiet(_by_vectors), view, found)
+        keyed = _by_keys(spellings)
+        letters = np.array([sum({1 << ord(each) % 61 for each in spelling.kana}) for spelling in spellings], np.uint64)
+    (company, by_company, by_reading), (vectors, roles, by_vector) = of_company.result(), of_vectors.result()
     sources = [_promising(each, letters) for each in (by_vector, by_company, by_reading)]
-    commoner, rarer = np.divmod(np.unique(np.concatenate([*sources, _by_keys(spellings)])), len(spellings))
+    commoner, rarer = np.divmod(np.unique(np.concatenate([*sources, keyed])), len(spellings))
 
     def places(nearest: Nearest, cosines: Array) -> Array:
         """The log of the product of each one's rank among the other's neighbors."""
@@ -48,7 +56,6 @@ def pairs_of(view: StoredView, vocabulary: Vocabulary, spellings: list[Spelling]
 
     cosines, shared = _cosines(vectors, commoner, rarer), company_cosines(company, commoner, rarer)
     usual, usually_shared = (each.cosines[:, _CLOSE:].mean(axis=1) for each in (by_vector, by_company))
-    roles = found.vectors(StoredView(text, "adjacent")) if "adjacent" in text.settings.views else vectors
     signs = {
         "cosine": cosines,
         "margin": cosines - (usual[commoner] + usual[rarer]) / 2,
@@ -69,6 +76,18 @@ def pairs_of(view: StoredView, vocabulary: Vocabulary, spellings: list[Spelling]
     signs |= {"twin": is_twin, "twin's whole": is_twin * signs["whole"], "twin's role": is_twin * signs["role"]}
     signs["phrase"] &= ~is_twin
     return Pairs(commoner, rarer, signs | meeting_rates(text, found, rarer, commoner))
+
+
+def _by_company(text: StoredText, found: Candidates, spellings: list[Spelling]) -> tuple[Company, Nearest, Nearest]:
+    company = company_of(text, found)
+    return company, *nearest_by_company(company, np.array(list(map(shape_of, spellings)), np.int32), _WIDTH)
+
+
+def _by_vectors(view: StoredView, found: Candidates) -> tuple[Floats, Floats, Nearest]:
+    """The vectors, those of the view that shows grammatical roles, and the nearest by the first."""
+    vectors, text = found.vectors(view), view.text
+    roles = found.vectors(StoredView(text, "adjacent")) if "adjacent" in text.settings.views else vectors
+    return vectors, roles, nearest_by_vector(view, vectors, found.clusters(view, vectors), _WIDTH)
 
 
 def _promising(nearest: Nearest, letters: Ints) -> Ints:
