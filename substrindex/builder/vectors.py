@@ -14,7 +14,7 @@ from substrindex.embedding.quantization import to_bytes
 from substrindex.runtime.workers import Workers, slices
 from substrindex.suffixes.groups import Ranges
 from substrindex.suffixes.tree import search_all
-from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT, WHOLE
+from substrindex.words.wholeness import LOOSE_LEFT, LOOSE_RIGHT
 
 _FRAGMENT_COUNTS, _FRAGMENT_OCCURRENCES = (32, 100, 300), (6, 16, 40, 0)
 """Nine groups in ten are no whole phrase. Under each of these counts, only so many of their occurrences are read."""
@@ -60,7 +60,7 @@ def project_groups(analysis: Analysis, groups: Ints, embedding: Embedding, stage
 def _efforts(analysis: Analysis, groups: Ints) -> Ints:
     """How many occurrences of each group are read; 0 for as many as the view allows, where it is a word."""
     phrases, counts = analysis.phrases, analysis.groups.counts[groups]
-    is_fragment = phrases.wholeness[groups] < WHOLE / 4
+    is_fragment = phrases.wholeness[groups] == 0  # One that is ever a run of words may well be a word: 答える.
     is_loose = phrases.edges[groups] & (LOOSE_LEFT | LOOSE_RIGHT) > 0
     efforts: Ints = np.take(_FRAGMENT_OCCURRENCES, np.searchsorted(_FRAGMENT_COUNTS, counts, "right"))
     return efforts * ((is_fragment | is_loose) & (len(analysis.groups.counts) > _FEW_GROUPS))
