@@ -63,7 +63,7 @@ def _efforts(analysis: Analysis, groups: Ints) -> Ints:
     is_fragment = phrases.wholeness[groups] == 0  # One that is ever a run of words may well be a word: 答える.
     is_loose = phrases.edges[groups] & (LOOSE_LEFT | LOOSE_RIGHT) > 0
     efforts: Ints = np.take(_FRAGMENT_OCCURRENCES, np.searchsorted(_FRAGMENT_COUNTS, counts, "right"))
-    return efforts * ((is_fragment | is_loose) & (len(analysis.groups.counts) > _FEW_GROUPS))
+    return np.where((is_fragment | is_loose) & (len(analysis.groups.counts) > _FEW_GROUPS), efforts, 0)
 
 
 def strings_of(analysis: Analysis, groups: Ints, as_phrases: bool) -> Ranges:
