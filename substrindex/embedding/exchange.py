@@ -10,7 +10,7 @@ from substrindex.embedding.sparse import Rows, multiply
 from substrindex.runtime.kernels import compiled, kernel
 from substrindex.runtime.workers import Workers, silent, slices
 
-_PASSES = 8
+_PASSES = 10
 _CANDIDATES = 6
 _BLOCK = 1 << 9
 _TABLE = 1 << 16

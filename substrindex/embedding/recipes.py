@@ -94,15 +94,12 @@ PAPER_VIEWS = ("adjacent", "sentence", "document")
 
 def recipe_for(view: str, writing: Writing, paper: bool) -> Recipe:
     recipe = {
-        "blend": Recipe(
-            _BLEND[writing], occurrences=256, power_iterations=1, width=2, singular_power=None, spelling=0.5
-        ),
+        "blend": Recipe(_BLEND[writing], occurrences=256, width=2, singular_power=None, spelling=0.55),
         "adjacent": Recipe(
             _ADJACENT[writing],
-            power_iterations=1,
             width=0.75,
-            singular_power=1.0,
-            spelling=0.6 if writing == "words" else 0.5,
+            singular_power=0.75,
+            spelling=0.55,
             word_columns=1000,
             occurrences=384,
             grammatical=True,
