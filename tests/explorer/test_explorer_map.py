@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import combinations
 from urllib.parse import parse_qs
 
+import numpy as np
 import pytest
 
 LABEL_BOXES = "links => links.map(link => link.getBoundingClientRect().toJSON())"
@@ -34,8 +35,11 @@ def test_open_a_cluster_from_the_map(page, expect, served, sample_index):
 
 
 @pytest.mark.parametrize("zoom", [1, 2.5, 7])
-def test_labels_do_not_overlap(page, served, zoom):
-    page.goto(f"{served.url}#explore?q=京都&at=0.5,0.5,{zoom}")
+def test_labels_do_not_overlap(page, served, sample_index, zoom):
+    places = sample_index.cluster_map()
+    distances = np.sort(np.linalg.norm(places[:, None] - places, axis=2))
+    x, y = places[distances[:, 5].argmin()]  # The most crowded place. The middle may be empty.
+    page.goto(f"{served.url}#explore?q=京都&at={x:.4f},{y:.4f},{zoom}")
     page.wait_for_selector(".labels a")
     boxes = page.locator(".labels a").evaluate_all(LABEL_BOXES)
     assert len(boxes) > 1
