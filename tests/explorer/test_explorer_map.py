@@ -42,7 +42,7 @@ def test_labels_do_not_overlap(page, served, sample_index, zoom):
     page.goto(f"{served.url}#explore?q=京都&at={x:.4f},{y:.4f},{zoom}")
     page.wait_for_selector(".labels a")
     boxes = page.locator(".labels a").evaluate_all(LABEL_BOXES)
-    assert len(boxes) > 1
+    assert len(boxes) > 3
     for a, b in combinations(boxes, 2):
         assert a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
 
