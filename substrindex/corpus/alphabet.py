@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Literal
 
 import numpy as np
@@ -41,6 +41,11 @@ def split_words(text: str) -> list[str]:
     return [word.strip() or "\n" for word in _WORD_OR_LINE_BREAK.findall(text.strip())]
 
 
+def _are_many(strings: list[str]) -> bool:
+    """Whether numpy normalises them sooner than a loop does."""
+    return len(strings) > 16 or sum(map(len, strings)) > 1000
+
+
 class Alphabet:
     """Symbol i is spelled `spellings[i]`."""
 
@@ -75,7 +80,7 @@ class Alphabet:
 
     def encode_many(self, strings: list[str]) -> tuple[Ints, Ints]:
         """The int32 symbols of all the strings end to end, and the bounds between the strings."""
-        if self.unit == "char" and (len(strings) > 16 or sum(map(len, strings)) > 1000):
+        if self.unit == "char" and _are_many(strings):
             points, bounds = normalize_many(strings, self.normalization)
             return self.symbols_of_points(points), bounds
         encoded = list(map(self.encode, strings))
@@ -84,9 +89,10 @@ class Alphabet:
 
     def spell_many(self, strings: list[str]) -> tuple[Ints, Ints]:
         """The code points of all the normalised strings end to end, and the bounds between the strings."""
-        if self.unit == "char":
+        if self.unit == "char" and _are_many(strings):
             return normalize_many(strings, self.normalization)
-        return normalize_many(list(map(self.normalized, strings)), "none")
+        spelled = list(map(self.normalized, strings))
+        return code_points("".join(spelled)), np.array([0, *accumulate(map(len, spelled))], np.int64)
 
     def symbols_of_points(self, points: Ints) -> Ints:
         symbols: Ints = self._symbol_of_point.take(points)

@@ -1,6 +1,7 @@
 """The context matrix X: what stands around the occurrences of strings, counted and then weighted."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,13 +45,19 @@ def width_of(layout: Ints) -> int:
     return int(layout[-1, START] + layout[-1, WIDTH])
 
 
-def _check_layout(layout: Ints) -> None:
-    """The tallying loops check no index, and a layout may come from a file."""
-    start = 0
-    for _, left, right, nearest, farthest, first, width, _ in layout.tolist():
+@lru_cache(64)
+def _checked_sizes(layout: bytes) -> tuple[int, int]:
+    """The most that one occurrence adds to a row, and the width of a row.
+
+    The tallying loops check no index, and a layout may come from a file.
+    """
+    each = start = 0
+    for _, left, right, nearest, farthest, first, width, _ in np.frombuffer(layout, np.int64).reshape(-1, 8).tolist():
         if not ({left, right} <= {0, 1} and 1 <= nearest <= farthest <= 64 and first == start and 0 < width < 2**31):
             raise IndexError("the layout of the contexts is broken")
+        each += max(left + right, 1) * (farthest - nearest + 1)
         start += width
+    return each, start
 
 
 def count_contexts(around: Surroundings, layout: Ints, strings: Ranges, occurrences: int) -> Rows:
@@ -58,23 +65,31 @@ def count_contexts(around: Surroundings, layout: Ints, strings: Ranges, occurren
 
     With b blocks in the layout, block j of string i is row `i * b + j`.
     """
-    _check_layout(layout)
-    taken = np.minimum(np.maximum(strings.counts, 0), occurrences)
-    each = int(
-        (np.maximum(layout[:, LEFT] + layout[:, RIGHT], 1) * (layout[:, FARTHEST] - layout[:, NEAREST] + 1)).sum()
-    )
-    room = int(np.minimum(taken * each, width_of(layout)).sum()) + 1
+    if layout.shape[1:] != (8,) or not len(layout):
+        raise IndexError("the layout of the contexts is broken")
+    each, width = _checked_sizes(layout.astype(np.int64, copy=False).tobytes())
+    taken = np.empty(len(strings.counts), np.int64)
+    total, most, room = fastest(_take, 3 * len(taken))(strings.counts, occurrences, each, width, taken)
     counted = Rows(np.zeros(len(taken) * len(layout) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int32))
-    places = np.empty((2 * len(_SOURCES), int(taken.max(initial=0))), np.int64)
-    tally = np.zeros(width_of(layout), np.int32)
-    fastest(_count, 2 * each * int(taken.sum()))(around, layout, strings, taken, places, places.ravel(), tally, counted)
-    return Rows(counted.bounds, counted.columns[: counted.bounds[-1]], counted.values[: counted.bounds[-1]])
+    places, tally = np.empty((2 * len(_SOURCES), most), np.int64), np.zeros(width, np.int32)
+    used = fastest(_count, 2 * each * total)(around, layout, strings, taken, places, places.ravel(), tally, counted)
+    return Rows(counted.bounds, counted.columns[:used], counted.values[:used])
+
+
+@kernel()
+def _take(counts: Ints, occurrences: int, each: int, width: int, taken: Ints) -> tuple[int, int, int]:
+    """Note how many occurrences of each string to read. Returns their sum, their maximum, and room for the rows."""
+    total, most, room = 0, 0, 1
+    for row in range(len(counts)):
+        taken[row] = count = min(max(counts[row], 0), occurrences)
+        total, most, room = total + count, max(most, count), room + min(count * each, width)
+    return total, most, room
 
 
 @kernel()
 def _count(
     around: Surroundings, layout: Ints, strings: Ranges, taken: Ints, places: Ints, flat: Ints, tally: Ints, out: Rows
-) -> None:
+) -> int:
     """`flat` is `places` in one dimension: a memoryview, which stands for it when interpreted, has no rows."""
     used = sources = 0
     for block in range(len(layout)):
@@ -94,6 +109,7 @@ def _count(
                 used = _note(layout[block, START] + part, tally, out.columns, used)
             _flush(tally, out, out.bounds[row * len(layout) + block], used)
             out.bounds[row * len(layout) + block + 1] = used
+    return used
 
 
 @kernel(inline=True, checked=False)

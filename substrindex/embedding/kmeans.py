@@ -67,8 +67,11 @@ def seed_centroids(rows: Floats, clusters: int, random: np.random.Generator) -> 
 
 def nearest(rows: Floats, centroids: Floats) -> Ints:
     """Each row's cluster, whatever rows come with it. BLAS rounds by the shape of a product, so ties are redone."""
-    scores, each = rows @ centroids.T, np.arange(len(rows))
+    scores = rows @ centroids.T
     labels: Ints = scores.argmax(axis=1).astype(np.int32)
+    if len(rows) == 1 and np.count_nonzero(scores > scores.item(labels.item()) - _SAME) == 1:
+        return labels
+    each = np.arange(len(rows))
     best = scores[each, labels]
     scores[each, labels] = -np.inf
     close = np.flatnonzero(scores.max(axis=1) > best - _SAME)

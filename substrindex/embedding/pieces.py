@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from substrindex.arrays import Ints, frozen
+from substrindex.arrays import Array, Floats, Ints, frozen
 from substrindex.corpus.kinds import SCRIPT, point_kinds
-from substrindex.embedding.sparse import Rows
+from substrindex.embedding.quantization import ByteRows, NibbleRows
+from substrindex.embedding.sparse import Rows, add_product, codes_and_scales, multiply
 from substrindex.runtime.kernels import fastest, kernel
 from substrindex.words.hashes import probe
 
@@ -22,7 +23,7 @@ _INNER_STARTS = 64
 
 
 class Spellings(NamedTuple):
-    """String i is the code points `points[bounds[i]:bounds[i + 1]]`."""
+    """String i is the code points `points[bounds[i]:bounds[i + 1]]`. Anything may follow the last string."""
 
     points: Ints
     bounds: Ints
@@ -30,15 +31,50 @@ class Spellings(NamedTuple):
 
 def pieces_of(spellings: Spellings, longest_inner: int) -> Rows:
     """Rows whose columns are still hashes. A row's first piece is its shape."""
-    points, bounds = spellings
-    lengths = np.diff(bounds)
-    edges = np.stack([bounds[:-1], bounds[1:] - 1]).clip(0, len(points) - 1)
-    first, last = point_kinds(points.take(edges.ravel())).reshape(2, -1) & SCRIPT if len(points) else edges
-    shapes = (first * 8 + last) * 8 + np.minimum(lengths, 7)
-    room = int((1 + 2 * np.minimum(lengths, _LONGEST_AFFIX) + longest_inner * np.minimum(lengths, _INNER_STARTS)).sum())
-    pieces = Rows(np.zeros(len(bounds), np.int64), np.empty(room, np.int64), np.empty(room, np.float32))
-    fastest(_list_pieces, 2 * room)(Spellings(frozen(points), bounds), shapes, longest_inner, pieces)
+    pieces = _room_for_pieces(spellings, longest_inner)
+    points, bounds = frozen(spellings.points[: spellings.bounds[-1]]), spellings.bounds
+    fastest(_list_pieces, 2 * len(pieces.columns))(points, bounds, point_kinds(points), longest_inner, pieces)
     return Rows(pieces.bounds, pieces.columns[: pieces.bounds[-1]], pieces.values[: pieces.bounds[-1]])
+
+
+def sum_pieces(
+    spellings: Spellings, longest_inner: int, table: Ints, vectors: Floats | ByteRows | NibbleRows
+) -> Floats:
+    """For each string, the weighted sum of the vectors of its known pieces."""
+    if isinstance(vectors, NibbleRows):
+        return multiply(known_pieces(pieces_of(spellings, longest_inner), table), vectors)
+    pieces = _room_for_pieces(spellings, longest_inner)
+    points, bounds, room = frozen(spellings.points[: spellings.bounds[-1]]), spellings.bounds, len(pieces.columns)
+    known = Rows(np.zeros(len(bounds), np.int64), np.empty(room, np.int32), pieces.values)
+    sums = np.zeros((len(bounds) - 1, vectors.shape[1]), np.float32)
+    fastest(_sum_pieces, 6 * room)(
+        points, bounds, point_kinds(points), longest_inner, pieces, table, known, *codes_and_scales(vectors), sums
+    )
+    return sums
+
+
+@kernel()
+def _sum_pieces(
+    points: Ints,
+    bounds: Ints,
+    kinds: Ints,
+    longest_inner: int,
+    pieces: Rows,
+    table: Ints,
+    known: Rows,
+    codes: Array,
+    scales: Floats,
+    sums: Floats,
+) -> None:
+    _list_pieces(points, bounds, kinds, longest_inner, pieces)
+    _keep_known(pieces, table, known)
+    add_product(known, codes, scales, known.values, sums)
+
+
+def _room_for_pieces(spellings: Spellings, longest_inner: int) -> Rows:
+    strings, points = len(spellings.bounds) - 1, len(spellings.points)
+    room = strings + 2 * min(points, _LONGEST_AFFIX * strings) + longest_inner * min(points, _INNER_STARTS * strings)
+    return Rows(np.zeros(strings + 1, np.int64), np.empty(room, np.int64), np.empty(room, np.float32))
 
 
 @kernel(inline=True)
@@ -50,12 +86,13 @@ _SPACE = _extend(_INNER << 32, ord(" "))
 
 
 @kernel()
-def _list_pieces(spellings: Spellings, shapes: Ints, longest_inner: int, out: Rows) -> None:
-    points, used = spellings.points, 0
-    for row in range(len(shapes)):
-        start, end = spellings.bounds[row], spellings.bounds[row + 1]
+def _list_pieces(points: Ints, bounds: Ints, kinds: Ints, longest_inner: int, out: Rows) -> None:
+    used = 0
+    for row in range(len(bounds) - 1):
+        start, end = bounds[row], bounds[row + 1]
         length = end - start
-        out.columns[used], out.values[used] = _extend(_SHAPE << 32, shapes[row]), _SHAPE_WEIGHT
+        scripts = (kinds[start] & SCRIPT) * 8 + (kinds[end - 1] & SCRIPT) if length else 0
+        out.columns[used], out.values[used] = _extend(_SHAPE << 32, scripts * 8 + min(length, 7)), _SHAPE_WEIGHT
         used += 1
         longest = min(max(length - 1, 1), length)  # A string is a piece of itself only if it has no other.
         suffix, prefix = _SUFFIX << 32, _PREFIX << 32

@@ -8,7 +8,7 @@ import numpy as np
 
 from substrindex.arrays import Floats, Ints, unit_rows, zero_rows
 from substrindex.embedding.contexts import Surroundings, count_contexts, raw_rows, weighted_rows
-from substrindex.embedding.pieces import Spellings, known_pieces, pieces_of
+from substrindex.embedding.pieces import Spellings, sum_pieces
 from substrindex.embedding.sparse import Rows, multiply
 from substrindex.suffixes.groups import Ranges
 from substrindex.words.occurrences import LEAST_OWN, own_occurrences
@@ -59,8 +59,7 @@ class SpellingModel:
 
     def predict(self, spellings: Spellings, length: float) -> Floats:
         """Rows of the given length, or zero where no piece is known."""
-        rows = known_pieces(pieces_of(spellings, self.longest_inner), self.table)
-        return unit_rows(multiply(rows, self.vectors), length)
+        return unit_rows(sum_pieces(spellings, self.longest_inner, self.table, self.vectors), length)
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,8 @@ class Embedding:
         vectors = multiply(self.contexts.rows(counted), self.projection)
         unseen = zero_rows(vectors)
         vectors -= self.mean
-        vectors[unseen] = 0
+        if len(unseen):
+            vectors[unseen] = 0
         return unit_rows(vectors)
 
     def smooth(self, vectors: Floats, counts: Ints, spell: Callable[[], Spellings]) -> Floats:

@@ -8,6 +8,8 @@ from substrindex.arrays import Array, Floats, Ints, frozen
 from substrindex.embedding.quantization import ByteRows, NibbleRows
 from substrindex.runtime.kernels import compiled, fastest, kernel, prefetch, unsigned
 
+_NO_SCALES = np.zeros(0, np.float32)
+
 
 class Rows(NamedTuple):
     """Compressed sparse rows: row i has `values[bounds[i]:bounds[i + 1]]` at those `columns`.
@@ -29,17 +31,33 @@ def select_rows(rows: Rows, block: slice) -> Rows:
 
 def multiply(rows: Rows, table: Floats | ByteRows | NibbleRows) -> Floats:
     """rows @ table, the same to the last bit whether it is compiled or not."""
-    used = rows.columns[rows.bounds[0] : rows.bounds[-1]]
-    if len(used) and not 0 <= used.min() <= used.max() < len(table):  # Columns may come from a file.
-        raise IndexError("a column is outside the table")
     if isinstance(table, NibbleRows):
+        if len(rows.columns) and rows.columns.min() < 0:
+            raise IndexError("a column is outside the table")
         distinct, columns = np.unique(rows.columns, return_inverse=True)
         rows, table = rows._replace(columns=columns.astype(np.int32)), table.take(distinct)
-    elif isinstance(table, ByteRows):
-        rows, table = rows._replace(values=rows.values * table.scales.take(rows.columns, mode="clip")), table.codes
-    product = np.zeros((len(rows.bounds) - 1, table.shape[1]), np.float32)
-    fastest(_multiply, 3 * len(rows.columns))(rows, frozen(np.ascontiguousarray(table).view()), product)
+    codes, scales = codes_and_scales(table)
+    product = np.zeros((len(rows.bounds) - 1, codes.shape[1]), np.float32)
+    scaled = np.empty(len(rows.values), np.float32)
+    fastest(add_product, 4 * len(rows.columns))(rows, codes, scales, scaled, product)
     return product
+
+
+def codes_and_scales(table: Floats | ByteRows) -> tuple[Array, Floats]:
+    """A table as `add_product` takes it."""
+    codes, scales = (table.codes, table.scales) if isinstance(table, ByteRows) else (table, _NO_SCALES)
+    return frozen(np.ascontiguousarray(codes).view()), frozen(scales.view())
+
+
+@kernel()
+def add_product(rows: Rows, codes: Array, scales: Floats, scaled: Floats, product: Floats) -> None:
+    """product += rows @ table. `scaled` is room for the values times their scales, and may be the values."""
+    for i in range(rows.bounds[0], rows.bounds[len(product)]):
+        column = rows.columns[i]
+        if not 0 <= column < len(codes):  # Columns may come from a file.
+            raise IndexError("a column is outside the table")
+        scaled[i] = rows.values[i] * scales[column] if len(scales) else rows.values[i]
+    _multiply(Rows(rows.bounds, rows.columns, scaled), codes, product)
 
 
 def multiply_transposed(rows: Rows, table: Floats, width: int) -> Floats:

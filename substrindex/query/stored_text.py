@@ -34,7 +34,7 @@ class Match(NamedTuple):
     after: int
 
     def as_ranges(self) -> Ranges:
-        return Ranges(*np.array([[self.first], [self.size], [self.length]], np.int64))
+        return Ranges(np.array([self.first]), np.array([self.size]), np.array([self.length]))
 
 
 class StoredText(Contents):
@@ -95,7 +95,7 @@ class StoredText(Contents):
         start = suffixes[first] + offset
         if (spelling := originals.only_spelling(start, start + length)) is not None:
             return spelling
-        for voters in _VOTERS:
+        for voters in _VOTERS if count > 1 else ():
             taken = min(count, voters)
             starts = (spread(suffixes, first, count, taken, i) + offset for i in range(taken))
             if spelling := originals.commonest(starts, taken, length):
@@ -129,6 +129,13 @@ class StoredText(Contents):
             self.tree.text, self.kinds, self.positions(match.first, match.size), match.length
         )
         return position, position - before, position + match.length + after
+
+    def usual_representative(self, match: Match) -> str:
+        position, start, end = self.representative_span(match)
+        if match.group != NO_GROUP:
+            return self.usual(start, end)
+        # It occurs just where the string does, which saves searching for it.
+        return self.usual_in(match.first, match.size, start - position, end - start)
 
     def extent(self, match: Match) -> Extent:
         position, start, end = self.representative_span(match)

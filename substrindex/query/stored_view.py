@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from substrindex.arguments import whole_number
-from substrindex.arrays import Floats, Ints, unit_rows
+from substrindex.arrays import Floats, Ints, frozen, unit_rows
 from substrindex.corpus.alphabet import UNSEEN
 from substrindex.embedding.hierarchy import coarsen
 from substrindex.embedding.kmeans import nearest
@@ -22,12 +22,14 @@ from substrindex.query.stored_text import Match, StoredText
 from substrindex.runtime.kernels import fastest, kernel
 from substrindex.runtime.workers import slices
 from substrindex.suffixes.groups import NO_GROUP, Ranges
-from substrindex.suffixes.tree import Tree, search_all, walk
+from substrindex.suffixes.tree import GROUP, Tree, search, search_all, walk
 
 _MOST_OCCURRENCES = 256
 _MOST_PIECES = 64
 _PIECES_WEIGHT = {"char": 0.15, "word": 1.0}
 """What the vectors of the longest known pieces weigh in a composed vector, beside 1 for the spelling's."""
+_FIRST, _COUNT, _LENGTH, _GROUP = range(4)
+"""The rows of a table of pieces."""
 _ONLY_ROW, _UNGROUPED = np.zeros(1, np.int64), np.full(1, NO_GROUP)
 
 
@@ -99,6 +101,8 @@ class StoredView(ViewContents):
         return self.classify(finite(self.computed_vectors(batch, rows)))
 
     def classify(self, vectors: Floats) -> Ints:
+        if len(vectors) == 1:
+            return nearest(vectors, self.centroids) if np.count_nonzero(vectors) else np.array([self.unknown_cluster])
         nearest_ones = [nearest(vectors[block], self.centroids) for block in slices(len(vectors), 512)]
         return np.where(vectors.any(axis=1), np.concatenate(nearest_ones), self.unknown_cluster)
 
@@ -107,34 +111,37 @@ class StoredView(ViewContents):
         origins: Ints = origin_number(batch.groups != NO_GROUP, batch.ranges.counts > 0, is_known)
         return origins
 
-    def _project(self, ranges: Ranges, spell: Callable[[], Spellings]) -> Floats:
+    def _project(self, batch: Batch, rows: Ints) -> Floats:
         """The vectors of strings that occur, from their contexts and spellings."""
-        embedding = self.quick_embedding
-        return embedding.smooth(embedding.project(embedding.contexts.count(ranges)), ranges.counts, spell)
+        embedding, ranges = self.quick_embedding, batch.ranges.select(rows)
+        projected = embedding.project(embedding.contexts.count(ranges))
+        return embedding.smooth(projected, ranges.counts, lambda: batch.spell(rows))
 
     def computed_vectors(self, batch: Batch, rows: Ints) -> Floats:
         """Of strings with no group, one that occurs is projected, and any other is composed."""
-        vectors = np.empty((len(rows), self.vectors.shape[1]), np.float32)
         occurs = batch.ranges.counts[rows] > 0
-        if occurs.any():
-            vectors[occurs] = self._project(batch.ranges.select(rows[occurs]), lambda: batch.spell(rows[occurs]))
-        if not occurs.all():
-            vectors[~occurs] = self._compose(batch, rows[~occurs])
+        occurring = np.count_nonzero(occurs)
+        if not occurring and len(rows):
+            return self._compose(batch, rows)
+        if occurring and occurring == len(rows):
+            return self._project(batch, rows)
+        vectors = np.empty((len(rows), self.vectors.shape[1]), np.float32)
+        if len(rows):
+            vectors[occurs], vectors[~occurs] = self._project(batch, rows[occurs]), self._compose(batch, rows[~occurs])
         return vectors
 
     def _compose(self, batch: Batch, rows: Ints) -> Floats:
         starts, lengths = batch.starts[rows], batch.ranges.lengths[rows]
-        bounds = np.zeros(len(rows) + 1, np.int64)
-        spans = np.empty((2, np.minimum(lengths, _MOST_PIECES).sum()), np.int64)
-        fastest(_longest_pieces, 20 * spans.size)(self.text.tree, batch.symbols, starts, lengths, bounds, spans)
-        pieces, groups = search_all(self.text.tree, batch.symbols, spans[0, : bounds[-1]], spans[1, : bounds[-1]])
-
-        stored = groups != NO_GROUP
-        weights = pieces.lengths.astype(np.float32)
-        vectors = multiply(
-            Rows(bounds, np.arange(len(groups), dtype=np.int32), weights * stored), self.stored_vectors(groups)
+        bounds, room = np.zeros(len(rows) + 1, np.int64), min(sum(lengths.tolist()), _MOST_PIECES * len(rows))
+        found = np.empty((4, room), np.int64)
+        used, ungrouped = fastest(_longest_pieces, 80 * room)(
+            self.text.tree, frozen(batch.symbols), starts, lengths, bounds, found
         )
-        if not stored.all() and not self.text.is_model:  # Rare symbols, and pieces below the minimum length.
+        groups, weights = found[_GROUP, :used], found[_LENGTH, :used].astype(np.float32)
+        of_stored = weights * (groups != NO_GROUP) if ungrouped else weights
+        vectors = multiply(Rows(bounds, np.arange(used, dtype=np.int32), of_stored), self.stored_vectors(groups))
+        if ungrouped and not self.text.is_model:  # Rare symbols, and pieces below the minimum length.
+            pieces, stored = Ranges(*found[:_GROUP, :used]), groups != NO_GROUP
             keys = pieces.firsts[~stored] * (self.text.tree.max_length + 1) + pieces.lengths[~stored]
             _, distinct, inverse = np.unique(keys, return_index=True, return_inverse=True)
             projected = self.quick_embedding.project(
@@ -150,9 +157,14 @@ class StoredView(ViewContents):
 
 
 @kernel()
-def _longest_pieces(tree: Tree, symbols: Ints, starts: Ints, lengths: Ints, bounds: Ints, spans: Ints) -> None:
-    """The longest frequent piece from each start, or the symbol there, unless it lies within an earlier piece."""
-    used = 0
+def _longest_pieces(
+    tree: Tree, symbols: Ints, starts: Ints, lengths: Ints, bounds: Ints, found: Ints
+) -> tuple[int, int]:
+    """The longest frequent piece from each start, or the symbol there, unless it lies within an earlier piece.
+
+    Returns how many pieces there are, and how many of them have no group.
+    """
+    used = ungrouped = 0
     for row in range(len(starts)):
         at, end, covered = starts[row], starts[row] + lengths[row], 0
         stride = (lengths[row] + _MOST_PIECES - 1) // _MOST_PIECES
@@ -162,7 +174,10 @@ def _longest_pieces(tree: Tree, symbols: Ints, starts: Ints, lengths: Ints, boun
                 continue
             reach = at + max(walk(tree, symbols, at, end)[1], 1)
             if reach > covered:
-                spans[0, used], spans[1, used], covered = at, reach, reach
+                found[_FIRST, used], found[_COUNT, used], slot = search(tree, symbols, at, reach)
+                found[_LENGTH, used], found[_GROUP, used], covered = reach - at, tree.slots[slot, GROUP], reach
+                ungrouped += found[_GROUP, used] == NO_GROUP
                 used += 1
             at += stride
         bounds[row + 1] = used
+    return used, ungrouped

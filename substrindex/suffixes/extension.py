@@ -1,37 +1,49 @@
 """The representative of a string that has no stored group."""
 
-import numpy as np
+import sys
 
 from substrindex.arrays import Ints
-from substrindex.corpus.kinds import sentence_ends
+from substrindex.corpus.alphabet import BORDER
+from substrindex.corpus.kinds import ends_sentence
+from substrindex.runtime.kernels import fastest, kernel
 
-_CELLS = 1 << 20
+_USUAL_STEPS, _MOST_INTERPRETED, _MANY_STEPS = 100, 100_000, 10_000_000
+_UNFINISHED = -1
 
 
 def common_extension(text: Ints, kinds: Ints, positions: Ints, length: int) -> tuple[int, int]:
     """How many symbols all the occurrences share before and after them, within the sentence."""
-    return _shared(text, kinds, positions, 0, -1), _shared(text, kinds, positions, length - 1, 1)
+    before, after = fastest(_extension, _USUAL_STEPS)(text, kinds, positions, length, _MOST_INTERPRETED)
+    if _UNFINISHED in (before, after):  # Only trying tells that the work is worth waiting for the compiler.
+        return fastest(_extension, _MANY_STEPS)(text, kinds, positions, length, sys.maxsize)
+    return before, after
 
 
-def _shared(text: Ints, kinds: Ints, positions: Ints, edge: int, direction: int) -> int:
-    shared, width = 0, 32
-    while True:
-        offsets = edge + direction * np.arange(shared, shared + width + 1)
-        model = text.take(positions[0] + offsets, mode="clip")
-        # A BORDER counts as ending a sentence, which stops the left side. The right side stops just before it.
-        in_order = kinds[model[::direction]]
-        stops = sentence_ends(in_order)[::direction] | (model[1:] == 0)
-        reach = int(stops.argmax()) if stops.any() else width
-        # The suffixes are sorted, so on the right the last one differs as early as any.
-        others = positions[-1:] if direction > 0 else positions[:0:-1]
-        done, rows = 0, 16
-        while reach and done < len(others):
-            differs = (
-                text.take(others[done : done + rows, None] + offsets[1 : reach + 1], mode="clip")
-                != model[1 : reach + 1]
-            ).any(axis=0)
-            reach = int(differs.argmax()) if differs.any() else reach
-            done, rows = done + rows, max(1, min(4 * rows, _CELLS // width))
-        if reach < width or shared > len(text):
-            return shared + reach
-        shared, width = shared + width, min(4 * width, _CELLS)
+@kernel()
+def _extension(text: Ints, kinds: Ints, positions: Ints, length: int, steps: int) -> tuple[int, int]:
+    before = _shared_before(text, kinds, positions, steps // len(positions) + 1)
+    return before, _shared_after(text, kinds, positions[0] + length, positions[len(positions) - 1] + length, steps)
+
+
+@kernel(inline=True)
+def _shared_before(text: Ints, kinds: Ints, positions: Ints, most: int) -> int:
+    for shared in range(most):
+        at = positions[0] - shared - 1
+        if text[at] == BORDER or ends_sentence(kinds[text[at - 1]], kinds[text[at]], kinds[text[at + 1]]):
+            return shared
+        for i in range(len(positions) - 1, 0, -1):
+            if text[positions[i] - shared - 1] != text[at]:
+                return shared
+    return _UNFINISHED
+
+
+@kernel(inline=True)
+def _shared_after(text: Ints, kinds: Ints, first: int, last: int, most: int) -> int:
+    """From the ends of the first and last occurrences. The suffixes are sorted, so none between differs earlier."""
+    for shared in range(most):
+        at = first + shared
+        if text[at] == BORDER or text[at] != text[last + shared]:
+            return shared
+        if ends_sentence(kinds[text[at - 2]] if shared else 0, kinds[text[at - 1]], kinds[text[at]]):
+            return shared
+    return _UNFINISHED

@@ -24,7 +24,7 @@ class Asked:
 
     def lookup(self) -> Lookup:
         view, match = self._view, self._match
-        representative = view.text.usual(*view.text.representative_span(match)[1:]) if match.size else None
+        representative = view.text.usual_representative(match) if match.size else None
         group = None if match.group == NO_GROUP else match.group
         cluster = view.classify(self.vector()[None]).item() if group is None else view.labels.item(group)
         origin = ORIGINS[origin_number(group is not None, match.size > 0, cluster != view.unknown_cluster)]
