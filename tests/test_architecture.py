@@ -2,6 +2,7 @@
 
 import ast
 import re
+import tomllib
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -126,3 +127,10 @@ def test_only_the_schema_names_datasets_and_settings():
 def test_writing_an_index_needs_nothing_of_queries():
     writers = [module for module in PATHS if layer_of(module) in ("builder", "update")]
     assert [module for module in writers if "query" in map(layer_of, OWN_IMPORTS[module])] == []
+
+
+def test_the_wheel_holds_every_package():
+    # An editable install finds a package that the list leaves out, so no other test would miss it.
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "substrindex").rglob("*.py")}
+    assert found == {name for name in listed if name.split(".")[0] == "substrindex"}
