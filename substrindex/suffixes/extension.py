@@ -44,6 +44,6 @@ def _shared_after(text: Ints, kinds: Ints, first: int, last: int, most: int) -> 
         at = first + shared
         if text[at] == BORDER or text[at] != text[last + shared]:
             return shared
-        if ends_sentence(kinds[text[at - 2]] if shared else 0, kinds[text[at - 1]], kinds[text[at]]):
+        if ends_sentence(kinds[text[at - 2]], kinds[text[at - 1]], kinds[text[at]]):
             return shared
     return _UNFINISHED

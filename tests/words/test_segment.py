@@ -162,3 +162,9 @@ def test_where_sentences_end(tmp_path, string, is_stored):
     )
     assert (index.lookup(string).origin == "stored") == is_stored
     assert index.count(string) == 9
+
+
+def test_a_rare_string_that_ends_in_an_initial_extends_to_the_end_of_its_sentence(tmp_path):
+    texts = ["John F. Kennedy spoke. We left.", *(f"{number} of us heard {number}" for number in range(9))]
+    index = substrindex.build(texts, tmp_path / "initial.h5", view="adjacent")
+    assert {index.lookup(each).representative for each in ("John", "John F.")} == {"John F. Kennedy spoke."}
