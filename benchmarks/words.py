@@ -30,7 +30,7 @@ def token_f1(index: substrindex.Index, gold: Path) -> float:
 
 
 def terms_kept(index: substrindex.Index) -> float:
-    documents = list(substrindex.read(index.path))
+    documents = [index.document(number).text for number in range(index.info().documents)]
     random.Random(0).shuffle(documents)
     with tempfile.TemporaryDirectory(dir=".") as folder:
         shuffled = substrindex.build(documents, Path(folder) / "shuffled.h5")
