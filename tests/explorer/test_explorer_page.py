@@ -178,7 +178,6 @@ def test_a_refused_value_leaves_the_controls_and_no_old_results(page, expect, se
 def test_a_failed_lookup_shows_nothing_old_and_the_same_search_asks_again(page, expect, served):
     page.goto(f"{served.url}#explore?q=京都")
     page.wait_for_selector("h1 mark")
-    page.wait_for_selector(".labels a")  # A later answer would show that the server is there.
     page.route("**/api/lookup", lambda route: route.abort())
     page.get_by_role("combobox").fill("奈良")
     page.keyboard.press("Enter")

@@ -22,6 +22,8 @@ const LABELS = {
 /** The library's remedies speak of the command line. */
 const REMEDIES = { "repeat --where for each condition": "add a filter for each", "repeat --where": "add two filters" };
 
+/** The calls that found the server gone. Another call's answer leaves their places empty, so it keeps the warning. */
+const unanswered = new Set();
 let overdue = 0;
 let explored;
 
@@ -47,6 +49,7 @@ async function send(call, values, { upload, read = "json", token = recall("token
     response = await fetch(address, { method: "POST", headers, body: upload ?? encode(values) });
     answer = await (response.ok ? response[read]() : response.json().catch(() => ({})));
   } catch {
+    unanswered.add(call);
     throw new Error(GONE);
   } finally {
     clearTimeout(timer);
@@ -57,7 +60,8 @@ async function send(call, values, { upload, read = "json", token = recall("token
   explored ??= files;
   // The server came back with other files, whose rows must not get these files' decisions.
   if (files && files !== explored) await new Promise(() => location.reload());
-  for (const outage of [GONE, LOCKED]) calm(outage);
+  if (unanswered.delete(call)) calm(GONE);
+  calm(LOCKED);
   if (!response.ok) throw answer.error ? refusal(answer.error) : new Error(`The server failed (${response.status}).`);
   return answer;
 }

@@ -59,10 +59,17 @@ function focusFinder() {
   };
 }
 
+const known = (page) => (pages.has(page) ? page : [...pages.keys()][0]);
+
+function addressedSubject() {
+  const { page, values } = current();
+  return JSON.stringify([known(page), ...SUBJECT.map((name) => values.get(name))]);
+}
+
 async function draw(event) {
   const turn = ++latest;
   const { page: named, values } = current();
-  const page = pages.has(named) ? named : [...pages.keys()][0];
+  const page = known(named);
   if (event?.oldURL) {
     leftAt.set(shown, new URL(event.oldURL).hash || "#");
     calm();
@@ -82,7 +89,7 @@ async function draw(event) {
   document.title = `${shortened(title, 60)} · substrindex`;
   if (focused() !== document.activeElement) focused().focus({ preventScroll: true });
 
-  const drawn = JSON.stringify([page, ...SUBJECT.map((name) => values.get(name))]);
+  const drawn = addressedSubject();
   if (drawn !== subject) {
     scrollTo(0, history.state?.scrolled ?? 0);
     target?.focus({ preventScroll: true });
@@ -93,7 +100,8 @@ async function draw(event) {
 
 nav.append(...tabs.values());
 history.scrollRestoration = "manual";
-addEventListener("scrollend", () => history.replaceState({ scrolled: scrollY }, ""));
+// A scroll may end after a link was followed, and is then no part of the new page.
+addEventListener("scrollend", () => addressedSubject() === subject && history.replaceState({ scrolled: scrollY }, ""));
 // A click is lost if what was pressed is drawn anew before the release.
 addEventListener("pointerdown", () => {
   released = new Promise((resolve) => {
