@@ -9,7 +9,7 @@ from substrindex.query.checks import finite
 from substrindex.query.stored_view import StoredView
 from substrindex.words.wholeness import LOOSE_TIER, TIERS, WHOLE_TIER
 
-_ROWS_SCANNED = {WHOLE_TIER: 3500, LOOSE_TIER: 7000, TIERS - 1: 13000}
+_ROWS_SCANNED = {WHOLE_TIER: 7000, LOOSE_TIER: 14000, TIERS - 1: 26000}
 """By the last tier that is wanted."""
 
 
