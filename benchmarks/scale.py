@@ -49,7 +49,8 @@ def on_dask(workers: int, arguments: list[str], path: Path) -> str:
     options = {"threads_per_worker": 1, "memory_limit": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=workers, **options) as cluster:
         scheduler = ["--scheduler", cluster.scheduler_address]
-        run([COMMAND, "build", "-o", path, *scheduler])  # Workers outlive builds, and have their imports behind them.
+        # Workers outlive builds, and have their imports behind them.
+        run([COMMAND, "build", "-o", path.with_name("sample.h5"), *scheduler])
         others = [psutil.Process(), *psutil.Process().children(recursive=True)]
         return measure(f"{workers} Dask workers", [*arguments, *scheduler], path, others)
 
