@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from substrindex.arrays import Ints, frozen
-from substrindex.runtime.kernels import compiled, fastest, kernel, prefetch, unsigned
+from substrindex.runtime.kernels import compiled, fastest, kernel, unsigned
 from substrindex.suffixes import nodes as listed
 from substrindex.suffixes.groups import NO_GROUP, Ranges
 
@@ -79,16 +79,6 @@ def step(tree: Tree, slot: int, length: int, symbol: int) -> int:
         return slot if tree.text[slots[slot, POSITION] + length] == symbol else ROOT
     child = _probe(slots, slot, symbol)
     return child if slots[child, SYMBOL] else ROOT
-
-
-@kernel(inline=True)
-def prepare_step(tree: Tree, slot: int, length: int, symbol: int) -> None:
-    """Start fetching what the same call of `step` will read."""
-    if length < tree.slots[slot, DEPTH]:
-        prefetch(tree.text, tree.slots[slot, POSITION] + length)
-    else:
-        prefetch(tree.slots, _home(tree.slots, slot, symbol) + 1)
-        prefetch(tree.slots, _home(tree.slots, slot, symbol) + 3)
 
 
 @kernel(inline=True)
