@@ -11,7 +11,7 @@ from substrindex.errors import OptionError
 
 from .corpus_output import attribute_columns, note_if_none_selected, note_if_pattern, print_lines, source_of
 from .input_options import EncodingOption
-from .options import DEFAULT_INDEX, CutOption, IndexOption, ViewOption, WhereOption, open_index
+from .options import DEFAULT_INDEX, CutOption, IndexOption, LimitOption, ViewOption, WhereOption, open_index
 from .output import (
     CsvFlag,
     JsonFlag,
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from substrindex import Index
     from substrindex.query.corpus.records import DocumentTable
 
-LimitOption = Annotated[int, typer.Option("--limit", "-n", metavar="N", min=0, help="How many; 0 for all.")]
 WidthOption = Annotated[int, typer.Option("--width", metavar="N", help="Symbols of context on each side.")]
 SortOption = Annotated[
     str | None, typer.Option("--sort", metavar="left|right", help="Order the lines by the context on that side.")

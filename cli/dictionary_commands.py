@@ -9,14 +9,14 @@ from substrindex.errors import OptionError
 
 from .dictionary_output import DictionaryOption, ForceFlag, OutputOption, check_output, deliver
 from .input_options import EncodingOption
-from .options import DEFAULT_INDEX, ByOption, IndexOption, ViewOption, WhereOption, open_index
+from .options import DEFAULT_INDEX, ByOption, IndexOption, LimitOption, ViewOption, WhereOption, open_index
 from .output import CsvFlag, JsonFlag, note
 from .reviews import DecisionsOption, Review, ReviewOption
 
 
 def terms(
     index: IndexOption = DEFAULT_INDEX,
-    limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", min=0, help="How many; 0 for all.")] = 100,
+    limit: LimitOption = 100,
     exclude: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Leave out these words: one a line, or a table's first column. Repeatable."),
@@ -108,7 +108,7 @@ def terms(
 
 def variants(
     index: IndexOption = DEFAULT_INDEX,
-    limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", min=0, help="How many; 0 for all.")] = 100,
+    limit: LimitOption = 100,
     kind: Annotated[
         list[str] | None,
         typer.Option(

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 DEFAULT_INDEX = Path("substrindex.h5")
 
 IndexOption = Annotated[Path, typer.Option("--index", "-i", metavar="FILE", help="The index to read.")]
+LimitOption = Annotated[int, typer.Option("--limit", "-n", metavar="N", min=0, help="How many; 0 for all.")]
 ViewOption = Annotated[
     str | None, typer.Option("--view", metavar="NAME", help="The view to answer from. By default the index's first.")
 ]
