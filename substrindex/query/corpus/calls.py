@@ -96,7 +96,7 @@ class CorpusCalls(Handle):
         from substrindex.query.corpus.selection import selection_of
 
         stored = self.stored_view(view)
-        parts = parts_in(stored, pattern, whole_number(similar, "--similar", 0, 1000))
+        parts = parts_in(stored, pattern, similar)
         return hits_of(stored.text, parts, selection_of(stored.text, where), as_limit(k, "k"))
 
     @guarded
@@ -121,7 +121,7 @@ class CorpusCalls(Handle):
         from substrindex.query.corpus.selection import selection_of
 
         stored, layout = self.stored_view(view), Layout(limit, width, sort, start, near, within).checked()
-        parts = parts_in(stored, pattern, whole_number(similar, "--similar", 0, 1000))
+        parts = parts_in(stored, pattern, similar)
         return lines_of(stored.text, *matched_stretches(stored.text, parts, selection_of(stored.text, where)), layout)
 
     @guarded

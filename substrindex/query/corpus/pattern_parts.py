@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from substrindex.arguments import whole_number
 from substrindex.corpus.alphabet import UNSEEN
 from substrindex.errors import OptionError
 from substrindex.query.corpus.memos import remembered
@@ -27,7 +28,7 @@ class Part(NamedTuple):
 
 def parts_in(view: StoredView, pattern: str, similar: int) -> list[Part]:
     """similar: how many neighbors a `~` takes in."""
-    text = view.text
+    text, similar = view.text, whole_number(similar, "--similar", 0, 1000)
     pieces = [each for piece in parse(pattern) for each in _with_neighbors(view, piece, similar)]
     if not any(string.strip() for piece in pieces for string in piece.strings):
         raise OptionError(
